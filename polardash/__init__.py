@@ -1,0 +1,1 @@
+"""How polarized is a conversation, between whom, about what, and who drives it?"""

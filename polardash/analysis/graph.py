@@ -1,0 +1,64 @@
+"""The account graph: W[u, v] is how often u endorsed v."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+
+@dataclass(frozen=True)
+class Graph:
+    """The largest weak component of a set of ties, without self-loops.
+
+    Node i is account `accounts[i]`. An undirected graph holds each tie in both directions.
+    """
+
+    accounts: np.ndarray
+    weights: sparse.csr_array
+    directed: bool
+
+    @property
+    def nodes(self) -> int:
+        return len(self.accounts)
+
+    @property
+    def edges(self) -> int:
+        return self.weights.nnz if self.directed else self.weights.nnz // 2
+
+    def per_account(self, values: np.ndarray, count: int, fill: float = np.nan) -> np.ndarray:
+        """Spread one value per node over all `count` accounts."""
+        spread = np.full(count, fill, dtype=np.result_type(values, fill))
+        spread[self.accounts] = values
+        return spread
+
+
+def largest_component(
+    source: np.ndarray, target: np.ndarray, weight: np.ndarray, directed: bool = True
+) -> Graph:
+    """Sum repeated ties and keep the largest weak component. No ties give an empty graph."""
+    proper = (source != target) & (weight > 0)
+    source, target, weight = source[proper], target[proper], weight[proper]
+    if not len(source):
+        return Graph(np.zeros(0, np.int32), sparse.csr_array((0, 0)), directed)
+    count = int(max(source.max(), target.max())) + 1
+    ends = (source.astype(np.int32), target.astype(np.int32))
+    weights = sparse.csr_array((weight.astype(float), ends), shape=(count, count))
+    if not directed:
+        weights = weights + weights.T
+    _, component = connected_components(weights, connection="weak")
+    accounts = np.flatnonzero(component == np.bincount(component).argmax()).astype(np.int32)
+    return Graph(accounts, weights[accounts][:, accounts], directed)
+
+
+def adjacency(weights: sparse.csr_array) -> sparse.csr_array:
+    """Who is tied to whom, in either direction: symmetric, with ones for entries."""
+    both = sparse.csr_array(weights + weights.T)
+    both.data[:] = 1
+    return both
+
+
+def edge_ends(weights: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The source and target of each stored edge, in the order of `weights.data`."""
+    rows = np.arange(weights.shape[0], dtype=weights.indices.dtype)
+    return np.repeat(rows, np.diff(weights.indptr)), weights.indices
