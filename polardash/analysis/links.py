@@ -1,0 +1,77 @@
+"""Which rated site a link leads to, and an account's mean rating over its links (Rao et al.)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+MINIMUM_LINKS = 3
+# Anyone can publish here, so a rating of the bare domain is really of one page on it.
+PLATFORMS = frozenset(
+    {"twitter.com", "x.com", "t.co", "twimg.com", "facebook.com", "instagram.com", "youtube.com"}
+    | {"youtu.be", "tiktok.com", "reddit.com", "medium.com", "substack.com", "wordpress.com"}
+    | {"blogspot.com", "tumblr.com", "linkedin.com", "google.com", "t.me", "bsky.app", "bit.ly"}
+)
+_ADDRESS = (
+    r"^(?:\w+://)?(?:[^/?#@]*@)?(?:www\.)?(?P<host>[\pL\pN.-]*[\pL\pN])(?::\d+)?(?P<path>/[^?#]*)?"
+)
+
+
+@dataclass(frozen=True)
+class LinkSums:
+    """Per account: how many rated links it shared, their sum and their sum of squares."""
+
+    count: np.ndarray
+    total: np.ndarray
+    squares: np.ndarray
+
+    def mean(self, minimum: int = MINIMUM_LINKS) -> np.ndarray:
+        return self.total / np.where(self.count >= minimum, self.count, np.nan)
+
+
+def resolve(links: pa.Array, domains: list[str]) -> np.ndarray:
+    """The row in `domains` of each link's most specific listed site, or −1."""
+    parts = pc.extract_regex(pc.utf8_lower(links), _ADDRESS)
+    hosts = pc.struct_field(parts, "host").fill_null("").dictionary_encode()
+    paths = pc.struct_field(parts, "path").fill_null("")
+    host = hosts.indices.to_numpy()
+    rows = {domain: row for row, domain in enumerate(domains) if domain not in PLATFORMS}
+    sections: dict[str, list[str]] = {}
+    for domain in sorted(rows, key=len):
+        if "/" in domain:
+            sections.setdefault(domain.partition("/")[0], []).append(domain)
+
+    names = hosts.dictionary.to_pylist()
+    whole_site = [next((rows[p] for p in _parents(name) if p in rows), -1) for name in names]
+    site = np.array(whole_site, np.int32)[host]
+    for number, name in enumerate(names):
+        for domain in (domain for parent in _parents(name) for domain in sections.get(parent, [])):
+            if name in rows and name != domain.partition("/")[0]:
+                continue
+            here = np.flatnonzero(host == number)
+            prefix = f"/{domain.partition('/')[2]}/"
+            inside = [f"{path}/".startswith(prefix) for path in paths.take(here).to_pylist()]
+            site[here[inside]] = rows[domain]
+    return site
+
+
+def _parents(host: str) -> list[str]:
+    """edition.cnn.com, then cnn.com."""
+    labels = host.split(".")
+    return [".".join(labels[start:]) for start in range(len(labels) - 1)]
+
+
+def link_sums(
+    text_sites: sparse.csr_array,
+    rating: np.ndarray,
+    author: np.ndarray,
+    text: np.ndarray,
+    count: int,
+) -> LinkSums:
+    """`text_sites` counts each text's links per site; `author` and `text` list the posts."""
+    rated = ~np.isnan(rating)
+    value = np.where(rated, rating, 0)
+    per_text = (text_sites @ column for column in (rated.astype(float), value, value**2))
+    return LinkSums(*(np.bincount(author, sums[text], count) for sums in per_text))

@@ -1,0 +1,106 @@
+"""Each distinct text as a row of counts, so that counting under any filter is one product."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+_LINK = r"(?i)(?P<link>(?:https?://|\bwww\.).*[^.,;:!?)\]\x22'”’…])"
+_WORD_BREAK = r"[^\pL\pN\pM_#@']+"
+# English possessives, and the elided articles of French and Italian.
+_CLITICS = r"(?i)'s$|^(?:[cdjlmnst]|qu|dell|all|nell|dall|sull|un)'"
+_BATCH_TEXTS = 200_000
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`counts` is texts × spellings. Spelling i is a letter-case variant of `words[word[i]]`.
+
+    Hashtags and mentions keep their # or @. Links are no words: `link_counts` is texts × `links`.
+    """
+
+    counts: sparse.csr_array
+    spellings: pa.Array
+    word: np.ndarray
+    words: pa.Array
+    link_counts: sparse.csr_array
+    links: pa.Array
+
+    @cached_property
+    def by_word(self) -> sparse.csr_array:
+        """Texts × words, blind to letter case."""
+        columns = self.word[self.counts.indices]
+        shape = (self.counts.shape[0], len(self.words))
+        counts = sparse.csr_array(
+            (self.counts.data.copy(), columns, self.counts.indptr.copy()), shape
+        )
+        counts.sum_duplicates()
+        return counts
+
+    @cached_property
+    def texts_by_word(self) -> sparse.csr_array:
+        return sparse.csr_array(self.by_word.T)
+
+    @cached_property
+    def usual_spelling(self) -> pa.Array:
+        """Each word as it is most often written."""
+        order = np.lexsort((-self.counts.sum(axis=0), self.word))
+        return self.spellings.take(order[np.diff(self.word[order], prepend=-1) != 0])
+
+    def starting_with(self, prefix: str) -> range:
+        return range(self._place(prefix), self._place(prefix + "\U0010ffff"))
+
+    def equal_to(self, word: str) -> range:
+        return range(self._place(word), self._place(word + "\0"))
+
+    def _place(self, word: str) -> int:
+        return bisect_left(self.words, word, key=lambda scalar: scalar.as_py())
+
+
+def tokenise(texts: pa.Array) -> Terms:
+    # Texts split at spaces into far fewer distinct pieces, so the patterns run on those alone.
+    batches = [texts[start : start + _BATCH_TEXTS] for start in range(0, len(texts), _BATCH_TEXTS)]
+    per_batch = [_count(pc.utf8_split_whitespace(batch)) for batch in batches or [texts]]
+    pieces = pa.concat_arrays([names for _, names in per_batch])
+    text_pieces = sparse.block_diag([counts for counts, _ in per_batch], format="csr")
+
+    link = pc.struct_field(pc.extract_regex(pieces, _LINK), "link")
+    linking = pc.is_valid(link).to_numpy(zero_copy_only=False)
+    offsets = np.r_[0, np.cumsum(linking)]
+    piece_links, links = _count(pa.LargeListArray.from_arrays(offsets, link.drop_null()))
+    piece_spellings, spellings = _count(split_words(pc.replace_substring_regex(pieces, _LINK, "")))
+
+    lowered = pc.utf8_lower(spellings)
+    words = pc.unique(lowered).sort()
+    word = pc.index_in(lowered, words).to_numpy()
+    return Terms(
+        text_pieces @ piece_spellings, spellings, word, words, text_pieces @ piece_links, links
+    )
+
+
+def split_words(texts: pa.Array) -> pa.Array:
+    """A list of words, hashtags and mentions per text."""
+    plain = pc.replace_substring_regex(texts, r"[\x{fe00}-\x{fe0f}\x{20e3}]", "")
+    plain = pc.replace_substring(plain, "’", "'")
+    # After a letter, @ is part of an address. A # starts a hashtag anywhere.
+    plain = pc.replace_substring_regex(plain, r"([\pL\pN])@", r"\1 ")
+    lists = pc.split_pattern_regex(pc.replace_substring_regex(plain, "[#@]", r" \0"), _WORD_BREAK)
+    words = pc.replace_substring_regex(pc.utf8_trim(lists.flatten(), "'"), _CLITICS, "")
+    keep = pc.match_substring_regex(words, r"[\pL\pN]").to_numpy(zero_copy_only=False)
+    offsets = np.r_[0, np.cumsum(keep)][lists.offsets.to_numpy()]
+    return pa.LargeListArray.from_arrays(offsets, words.filter(keep))
+
+
+def _count(lists: pa.Array) -> tuple[sparse.csr_array, pa.Array]:
+    """Lists × distinct values, and those values."""
+    encoded = lists.flatten().dictionary_encode()
+    columns = encoded.indices.to_numpy().copy()
+    starts = lists.offsets.to_numpy().astype(np.int32)
+    shape = (len(lists), len(encoded.dictionary))
+    return sparse.csr_array(
+        (np.ones(len(columns), np.float32), columns, starts), shape
+    ), encoded.dictionary

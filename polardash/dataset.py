@@ -1,0 +1,167 @@
+"""A conversation as polardash holds it, whatever file it came from."""
+
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# A post's kind is a set of flags, because one post can be both a reply and a quote.
+POST, REPOST, REPLY, QUOTE = 0, 1, 2, 4
+NONE = -1
+NO_TIME = np.iinfo(np.int64).min
+TABLES = ("posts", "post_ids", "texts", "mentions", "accounts", "attributes", "follows", "domains")
+
+
+def account_key(name: str) -> str:
+    """The one spelling under which an account is known."""
+    plain = unicodedata.normalize("NFKC", name).strip().lstrip("@")
+    return pc.utf8_lower(plain).as_py()
+
+
+@dataclass(frozen=True)
+class Posts:
+    """One entry per post. Accounts and texts are row numbers, or NONE.
+
+    `target` is who was reposted or replied to, and `time` is in seconds since 1970, UTC.
+    A row of an edge list is a repost without text.
+    """
+
+    author: np.ndarray
+    time: np.ndarray
+    kind: np.ndarray
+    target: np.ndarray
+    quoted: np.ndarray
+    text: np.ndarray
+    weight: np.ndarray
+    likes: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.author)
+
+
+@dataclass(frozen=True)
+class Ties:
+    """Who addressed whom under one relation, and in which post."""
+
+    post: np.ndarray
+    source: np.ndarray
+    target: np.ndarray
+    weight: np.ndarray
+
+    def where(self, keep: np.ndarray) -> "Ties":
+        rows = np.flatnonzero(keep)
+        return Ties(self.post[rows], self.source[rows], self.target[rows], self.weight[rows])
+
+    def both_ways(self) -> "Ties":
+        ends = np.r_[self.source, self.target], np.r_[self.target, self.source]
+        return Ties(np.tile(self.post, 2), *ends, np.tile(self.weight, 2))
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is known of a data set without opening its tables."""
+
+    directed: bool = True
+    timezone: str = "UTC"
+    receipt: dict[str, Any] = field(default_factory=dict)
+    title: str = ""
+    about: str = ""
+
+
+class Dataset:
+    """The tables of one conversation, each read on first use.
+
+    Accounts, texts and posts are sorted by content, so the input's row order leaves no trace.
+    """
+
+    def __init__(self, table: Callable[[str], pa.Table], facts: Facts) -> None:
+        self.table = table
+        self.facts = facts
+        self._ties: dict[str, Ties] = {}
+
+    def _arrays(self, name: str) -> dict[str, np.ndarray]:
+        table = self.table(name)
+        return {column: table[column].to_numpy() for column in table.column_names}
+
+    @cached_property
+    def posts(self) -> Posts:
+        return Posts(**self._arrays("posts"))
+
+    @cached_property
+    def post_ids(self) -> pa.Array:
+        return self.table("post_ids")["id"].combine_chunks()
+
+    @cached_property
+    def texts(self) -> pa.Array:
+        """The distinct texts. A repost shares its original's."""
+        return self.table("texts")["text"].combine_chunks()
+
+    @cached_property
+    def handles(self) -> pa.Array:
+        """Each account's name in its commonest spelling."""
+        return self.table("accounts")["handle"].combine_chunks()
+
+    @cached_property
+    def keys(self) -> pa.Array:
+        return pc.utf8_lower(self.handles)
+
+    @property
+    def account_count(self) -> int:
+        return len(self.handles)
+
+    @cached_property
+    def attributes(self) -> dict[str, pa.DictionaryArray]:
+        """The accounts table's further columns, with a row for every account."""
+        table = self.table("attributes")
+        return {n: table[n].combine_chunks().dictionary_encode() for n in table.column_names}
+
+    @cached_property
+    def follows(self) -> tuple[np.ndarray, np.ndarray]:
+        columns = self._arrays("follows")
+        return columns["follower"], columns["followed"]
+
+    @cached_property
+    def domains(self) -> pa.Table:
+        return self.table("domains")
+
+    @cached_property
+    def time_span(self) -> tuple[int, int] | None:
+        known = self.posts.time[self.posts.time != NO_TIME]
+        return (int(known.min()), int(known.max())) if len(known) else None
+
+    def names(self, accounts: np.ndarray) -> list[str]:
+        return self.handles.take(np.asarray(accounts, dtype=np.int64)).to_pylist()
+
+    def find(self, name: str) -> int | None:
+        """The row of the account with this name, in any letter case, with or without @."""
+        key = account_key(name)
+        row = bisect_left(self.keys, key, key=lambda scalar: scalar.as_py())
+        return row if row < len(self.keys) and self.keys[row].as_py() == key else None
+
+    def ties(self, relation: str) -> Ties:
+        """The ties of one relation, without those from an account to itself."""
+        if relation not in self._ties:
+            post, target = self._addressed(relation)
+            ties = Ties(post, self.posts.author[post], target, self.posts.weight[post])
+            self._ties[relation] = ties.where((target != NONE) & (target != ties.source))
+        return self._ties[relation]
+
+    def _addressed(self, relation: str) -> tuple[np.ndarray, np.ndarray]:
+        posts = self.posts
+        if relation != "mention":
+            flag = {"repost": REPOST, "reply": REPLY, "quote": QUOTE}[relation]
+            post = np.flatnonzero(posts.kind & flag)
+            return post, (posts.quoted if flag == QUOTE else posts.target)[post]
+        # A repost's text is someone else's, and so are the mentions in it.
+        own = np.flatnonzero(posts.kind != REPOST)
+        pairs = pa.table({"post": own, "text": posts.text[own]}).join(
+            self.table("mentions"), "text", join_type="inner"
+        )
+        pairs = pairs.sort_by([("post", "ascending"), ("account", "ascending")])
+        return pairs["post"].to_numpy(), pairs["account"].to_numpy()

@@ -1,0 +1,116 @@
+"""What a filter selects: masks over accounts, posts and ties."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from functools import cached_property
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polardash.analysis.keywords import matching_texts
+from polardash.dataset import NO_TIME, NONE, Dataset, Ties
+from polardash.errors import InputError, Unavailable
+from polardash.pipeline.network import membership
+from polardash.pipeline.scores import scores
+from polardash.pipeline.stage import Stage
+from polardash.pipeline.vocabulary import terms
+from polardash.selection import Selection
+from polardash.settings import Settings
+
+
+def stages_behind(selection: Selection) -> Iterator[Stage[Any]]:
+    """The stages whose results decide what this selection holds."""
+    uses: dict[str, Stage[Any]] = {"community": membership, "side": scores, "q": terms}
+    return (stage for name, stage in uses.items() if selection.get(name))
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Community, side and attributes choose accounts. Keywords and dates choose posts."""
+
+    data: Dataset
+    settings: Settings
+    selection: Selection
+    get: Callable[[Stage[Any]], Any]
+
+    @property
+    def is_everything(self) -> bool:
+        return not self.selection.filters().pairs
+
+    @property
+    def narrows_posts(self) -> bool:
+        return bool(self.selection.keywords or any(self.selection.dates))
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        """The accounts that pass the account filters."""
+        chosen = np.ones(self.data.account_count, bool)
+        if communities := self.selection.communities:
+            chosen &= np.isin(self.get(membership), communities, kind="table")
+        if side := self.selection.side:
+            chosen &= self.get(scores).side == side
+        for name, values in self.selection.attributes.items():
+            chosen &= self._having(name, values)
+        return chosen
+
+    @cached_property
+    def matching(self) -> np.ndarray:
+        """The posts that pass the keywords and dates, whoever wrote them."""
+        posts = self.data.posts
+        chosen = np.ones(len(posts), bool)
+        if self.selection.keywords:
+            chosen &= self.containing(self.selection.keywords)
+        first, last = self.selection.dates
+        if (first or last) and self.data.time_span is None:
+            raise Unavailable("This data set has no times, so it cannot be filtered by date.")
+        if first:
+            chosen &= posts.time >= self._instant(first, time.min)
+        if last:
+            chosen &= (posts.time <= self._instant(last, time.max)) & (posts.time != NO_TIME)
+        return chosen
+
+    @cached_property
+    def posts(self) -> np.ndarray:
+        """The numbers of the matching posts that the members wrote."""
+        return np.flatnonzero(self.matching & self.members[self.data.posts.author])
+
+    @cached_property
+    def ties(self) -> Ties:
+        """The ties in the matching posts, whoever is at their ends.
+
+        In undirected data each is there in both directions.
+        """
+        ties = self.data.ties(self.settings.relation)
+        ties = ties.where(self.matching[ties.post]) if self.narrows_posts else ties
+        return ties if self.data.facts.directed else ties.both_ways()
+
+    @cached_property
+    def accounts(self) -> np.ndarray:
+        """The members that wrote a matching post, or that one is addressed to."""
+        active = np.zeros(self.data.account_count, bool)
+        active[self.data.posts.author[self.posts]] = True
+        active[self.ties.target] = True
+        return active & self.members
+
+    def containing(self, keywords: str) -> np.ndarray:
+        """A mask over all posts."""
+        texts = matching_texts(self.get(terms), self.data.texts, keywords)
+        return np.append(texts, False)[self.data.posts.text]
+
+    def _having(self, name: str, values: list[str]) -> np.ndarray:
+        if name not in self.data.attributes:
+            known = ", ".join(self.data.attributes) or "none"
+            raise InputError(f"Accounts have no attribute “{name}”. They have: {known}.")
+        attribute = self.data.attributes[name]
+        wanted = pc.utf8_lower(pa.array(values, attribute.dictionary.type))
+        chosen = pc.is_in(pc.utf8_lower(attribute.dictionary), wanted).to_numpy(
+            zero_copy_only=False
+        )
+        return np.append(chosen, False)[attribute.indices.fill_null(NONE).to_numpy()]
+
+    def _instant(self, day: date, moment: time) -> float:
+        return datetime.combine(day, moment, ZoneInfo(self.data.facts.timezone)).timestamp()

@@ -1,0 +1,167 @@
+"""Stages that give each account a score and a side, and that set the scores against the graph."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from polardash.analysis import mixing, sides
+from polardash.analysis.communities import shannon_diversity
+from polardash.analysis.followership import PAPER_OUTLETS, Followership
+from polardash.analysis.graph import Graph, edge_ends
+from polardash.analysis.sides import Source
+from polardash.dataset import Dataset
+from polardash.errors import Unavailable
+from polardash.pipeline.network import NetworkSides
+from polardash.pipeline.sources import GivenLabels, SharedLinks, named_poles
+from polardash.pipeline.stage import stage
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The combined score per account, its sources, and what names the sides (if anything)."""
+
+    score: np.ndarray
+    sources: list[Source]
+    own_links: np.ndarray
+    follows: Followership | None
+    anchor: str
+
+    @property
+    def anchored(self) -> bool:
+        return any(source.anchored for source in self.sources if source.weight)
+
+    @cached_property
+    def side(self) -> np.ndarray:
+        """−1, +1, or 0 for an account on neither side."""
+        return np.sign(np.nan_to_num(self.score)).astype(np.int8)
+
+    def source(self, name: str) -> Source | None:
+        return next((source for source in self.sources if source.name == name), None)
+
+
+@dataclass(frozen=True)
+class Diversity:
+    """Per community, from index 1: members on each side, their mean score and Shannon index."""
+
+    sides: np.ndarray
+    mean_score: np.ndarray
+    shannon: np.ndarray
+
+
+@stage("Combining the scores")
+def scores(
+    data: Dataset,
+    left: tuple[str, ...],
+    right: tuple[str, ...],
+    network_sides: NetworkSides | None = None,
+    follow_scores: Followership | None = None,
+    given_labels: GivenLabels | None = None,
+    shared_links: SharedLinks | None = None,
+) -> Scores:
+    silent = np.full(data.account_count, np.nan)
+    own_links = shared_links.own.mean(minimum=1) if shared_links else silent
+    found = [
+        Source("labels", given_labels.values, given_labels.anchored) if given_labels else None,
+        Source("network", network_sides.lean) if network_sides else None,
+        Source("follows", follow_scores.score) if follow_scores else None,
+        Source("links", shared_links.shared.mean(), anchored=True) if shared_links else None,
+    ]
+    sources = [source for source in found if source and source.covered.any()]
+    if not sources:
+        raise Unavailable(
+            "Sides come from reposts, follows or rated links, and this data set has none of them. "
+            "Import with --follows or --domains, or choose other ties under Method."
+        )
+
+    named = named_poles(data, left, right, given_labels)
+    anchor = "the given labels" if given_labels and given_labels.anchored else ""
+    for reference in ("the accounts you named", "known news outlets", "rated news domains"):
+        for place, source in enumerate(sources):
+            if source.anchored:
+                continue
+            if reference == "rated news domains":
+                sign = sides.direction_of_ratings(source.values, own_links)
+            else:
+                placed = _with_loadings(source, follow_scores)
+                poles = named if reference.endswith("named") else _outlet_poles(data, placed)
+                sign = sides.direction_of_poles(placed, poles)
+            sources[place] = source.oriented(sign, True)
+            anchor = anchor or (reference if sign else "")
+        if anchor:
+            sources = sides.align(sources)
+    sources = sides.align(sources)
+    sources = sides.weigh(sources, network_sides.within_share if network_sides else 1, own_links)
+
+    oriented = next((source.values for source in sources if source.name == "follows"), silent)
+    if follow_scores and np.nansum(oriented * follow_scores.score) < 0:
+        follow_scores = follow_scores.flipped()
+    own = shared_links.own.mean() if shared_links else silent
+    anchor = anchor or "rated news domains"
+    return Scores(sides.combine(sources), sources, own, follow_scores, anchor)
+
+
+def _with_loadings(source: Source, follows: Followership | None) -> np.ndarray:
+    """An outlet follows no one, but its followers place it."""
+    if source.name != "follows" or follows is None:
+        return source.values
+    sign = np.sign(np.nansum(source.values * follows.score))
+    placed = source.values.copy()
+    placed[follows.followed] = sign * follows.loadings
+    return placed
+
+
+def _outlet_poles(data: Dataset, placed: np.ndarray) -> np.ndarray:
+    """The paper's outlets, if some of both leanings have a place."""
+    poles = np.full(data.account_count, np.nan)
+    for name, pole in PAPER_OUTLETS.items():
+        if (row := data.find(name)) is not None and not np.isnan(placed[row]):
+            poles[row] = pole
+    # Each leaning must lie on its own side: where all the outlets share one, they anchor nothing.
+    signs = [sides.direction_of_poles(placed, np.where(poles == p, p, np.nan)) for p in (-1, 1)]
+    return poles if signs[0] == signs[1] else np.full(data.account_count, np.nan)
+
+
+@stage("Choosing independent evidence")
+def evidence(graph: Graph, scores: Scores) -> Source:
+    """The scores to set against the graph. Its own sides would agree with it by construction."""
+    own_links = Source("own links", scores.own_links, anchored=True)
+    source, target = (graph.accounts[end] for end in edge_ends(graph.weights))
+    for candidate in (scores.source("follows"), scores.source("labels"), own_links):
+        if candidate and not np.isnan(mixing.mixing(source, target, candidate.values).correlation):
+            return candidate
+    network = scores.source("network")
+    assert network is not None
+    return network
+
+
+@stage("Measuring assortativity")
+def assortativity(graph: Graph, evidence: Source) -> mixing.Mixing:
+    return mixing.mixing(*edge_ends(graph.weights), evidence.values[graph.accounts])
+
+
+@stage("Shuffling scores for the null")
+def correlation_null(graph: Graph, evidence: Source, seed: int) -> mixing.PermutationNull:
+    if evidence.name == "network":
+        raise Unavailable(
+            "The only scores here come from the network itself, so they would pass this test by "
+            "construction. Import with --follows or --domains, or name a column with --labels."
+        )
+    source, target = edge_ends(graph.weights)
+    return mixing.permutation_null(source, target, evidence.values[graph.accounts], seed)
+
+
+@stage("Measuring diversity")
+def diversity(membership: np.ndarray, evidence: Source) -> Diversity:
+    return diversity_within(membership, evidence.values, membership > 0)
+
+
+def diversity_within(membership: np.ndarray, score: np.ndarray, accounts: np.ndarray) -> Diversity:
+    scored = np.flatnonzero(accounts & ~np.isnan(score))
+    community, values, count = membership[scored], score[scored], membership.max() + 1
+    sides = np.column_stack(
+        [np.bincount(community, side, count) for side in (values < 0, values > 0)]
+    )
+    members = np.bincount(community, minlength=count)
+    mean = np.bincount(community, values, count) / np.where(members > 0, members, np.nan)
+    return Diversity(sides.astype(int), mean, shannon_diversity(sides))

@@ -1,0 +1,176 @@
+"""A data set under chosen settings and a filter: the one door to every result."""
+
+import hashlib
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from threading import Lock, RLock
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+from polardash.dataset import Dataset
+from polardash.errors import Unavailable
+from polardash.pipeline import network, scores, text
+from polardash.pipeline.scope import Scope, stages_behind
+from polardash.pipeline.stage import STAGES, Stage
+from polardash.selection import SHARED_OPTIONS, Selection
+from polardash.settings import Settings
+from polardash.store.results import MissingResult, Results
+from polardash.store.workspace import Entry
+
+T = TypeVar("T")
+# The longest chains come first, so that the threads finish together.
+CORE: tuple[Stage[Any], ...] = (
+    text.word_counts,
+    network.network_sides,
+    network.communities,
+    network.centralities,
+    scores.assortativity,
+    scores.diversity,
+)
+_RESULTS_IN_MEMORY = 64
+
+Progress = Callable[[Stage[Any]], AbstractContextManager[Any]]
+
+
+class Pending(Exception):
+    """A study that may not compute was asked for a result that is not there yet."""
+
+    def __init__(self, stage: Stage[Any]) -> None:
+        super().__init__(stage.name)
+        self.stage = stage
+
+
+class _Memory:
+    """The results last used, shared by all the views of one data set."""
+
+    def __init__(self) -> None:
+        self._values: OrderedDict[str, Any] = OrderedDict()
+        self._locks: WeakValueDictionary[str, Any] = WeakValueDictionary()
+        self._guard = Lock()
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._values
+
+    def get(self, key: str, make: Callable[[], Any]) -> Any:
+        with self._guard:
+            lock = self._locks.setdefault(key, RLock())
+        with lock:
+            with self._guard:
+                if key in self._values:
+                    self._values.move_to_end(key)
+                    return self._values[key]
+            value = make()
+            with self._guard:
+                self._values[key] = value
+                if len(self._values) > _RESULTS_IN_MEMORY:
+                    self._values.popitem(last=False)
+            return value
+
+
+@dataclass(frozen=True)
+class Study:
+    """With `computes` off, as in a web request, a missing result raises Pending."""
+
+    data: Dataset
+    settings: Settings = field(default_factory=Settings)
+    selection: Selection = field(default_factory=Selection)
+    results: Results | None = None
+    computes: bool = True
+    progress: Progress = field(default=lambda stage: nullcontext())
+    _memory: _Memory = field(default_factory=_Memory)
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Study":
+        return cls(entry.open(), entry.settings, results=Results(entry.results_folder))
+
+    def view(self, selection: Selection) -> "Study":
+        """The same data under a selection's filter and options."""
+        options: dict[str, Any] = {n: selection.get(n) for n in SHARED_OPTIONS if selection.get(n)}
+        settings = replace(self.settings, **options)
+        if settings.method == "infomap":
+            settings = replace(settings, resolution=1.0)
+        return replace(self, settings=settings, selection=selection)
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(self.data, self.settings, self.selection, self.get)
+
+    def get(self, stage: Stage[T]) -> T:
+        key = self.key(stage)
+        result = self._memory.get(key, lambda: self._load_or_compute(stage, key))
+        if isinstance(result, Unavailable):
+            raise Unavailable(str(result))
+        return result
+
+    def optional(self, stage: Stage[T]) -> T | None:
+        try:
+            return self.get(stage)
+        except Unavailable:
+            return None
+
+    def run(self, stages: Iterable[Stage[Any]] = CORE) -> None:
+        """Compute the stages side by side. Those that the data cannot give are passed over."""
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(self.optional, [stage for stage in stages if not self.has(stage)]))
+
+    def has(self, stage: Stage[Any]) -> bool:
+        key = self.key(stage)
+        return key in self._memory or (self.results is not None and self.results.has(key))
+
+    def steps(self, stage: Stage[Any]) -> list[Stage[Any]]:
+        """A stage and all that it rests on, in an order in which they can run."""
+        before = [step for needed in self._needed(stage) for step in self.steps(needed)]
+        return list(dict.fromkeys([*before, stage]))
+
+    def key(self, stage: Stage[Any]) -> str:
+        """A hash of the stage's name, version, settings and filter, and of its inputs' keys."""
+        if stage.name not in self._keys:
+            parts = [stage.version, *(self.key(needed) for needed in self._needed(stage))]
+            parts += [getattr(self.settings, name, None) for name in stage.inputs]
+            if "scope" in stage.inputs:
+                parts += [self.selection.filters().query, self.settings.relation]
+            digest = hashlib.sha256(repr(parts).encode()).hexdigest()
+            self._keys[stage.name] = f"{stage.name}-{digest[:20]}"
+        return self._keys[stage.name]
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {}
+
+    def _needed(self, stage: Stage[Any]) -> Iterator[Stage[Any]]:
+        yield from (STAGES[name] for name in stage.inputs if name in STAGES)
+        if "scope" in stage.inputs:
+            yield from stages_behind(self.selection)
+
+    def _load_or_compute(self, stage: Stage[Any], key: str) -> Any:
+        if self.results is None:
+            return self._compute(stage)
+        with suppress(MissingResult):
+            return self.results.load(key)
+        if not self.computes:
+            raise Pending(stage)
+        with self.results.lock(key):
+            with suppress(
+                MissingResult
+            ):  # Another process may have finished it while this one waited.
+                return self.results.load(key)
+            result = self._compute(stage)
+            self.results.save(key, result)
+            return result
+
+    def _compute(self, stage: Stage[Any]) -> Any:
+        try:
+            arguments = {name: self._argument(stage, name) for name in stage.inputs}
+            with self.progress(stage):
+                return stage.run(**arguments)
+        except Unavailable as reason:
+            return reason.with_traceback(None)
+
+    def _argument(self, stage: Stage[Any], name: str) -> Any:
+        if name in STAGES:
+            return (self.optional if name in stage.optional else self.get)(STAGES[name])
+        return getattr(self if name in ("data", "scope") else self.settings, name)

@@ -1,0 +1,101 @@
+"""Stages that index the texts: their words, their links, and the words not worth listing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import stopwordsiso
+from scipy import sparse
+
+from polardash.analysis.links import resolve
+from polardash.analysis.tokens import Terms, tokenise
+from polardash.dataset import Dataset
+from polardash.errors import InputError, Unavailable
+from polardash.pipeline.stage import stage
+from polardash.resources import DATA
+
+STOP, WORD, HASHTAG, MENTION = range(4)
+# A further language counts if its own stop words make up this share of the text.
+_LANGUAGE_SHARE = 0.03
+
+
+@dataclass(frozen=True)
+class WordKinds:
+    """STOP, WORD, HASHTAG or MENTION for each of the Terms' words."""
+
+    kind: np.ndarray
+    languages: list[str]
+
+
+@stage("Indexing words")
+def terms(data: Dataset) -> Terms:
+    if not len(data.texts):
+        raise Unavailable("This data set has no text. Import posts with a text column.")
+    return tokenise(data.texts)
+
+
+@stage("Choosing stop words")
+def word_kinds(terms: Terms, language: str, stop_words: tuple[str, ...]) -> WordKinds:
+    words = terms.words
+    uses = np.bincount(terms.word, terms.counts.sum(axis=0), len(words))
+    languages = parse_languages(language) or _detect_languages(words, uses)
+    listed = set().union(*map(_stop_words, languages), ("rt", "amp", "qt", "via"))
+    listed |= {word.lower() for word in stop_words}
+
+    def mask(test: pa.Array) -> np.ndarray:
+        return test.to_numpy(zero_copy_only=False)
+
+    # Numbers, and single letters of the alphabetic scripts.
+    trivial = pc.match_substring_regex(words, r"^(#?[\pN_]+(st|nd|rd|th|[ap]m)?|[\x{0}-\x{7ff}])$")
+    stop = mask(pc.or_(trivial, pc.is_in(words, pa.array(listed, words.type))))
+    marked = [mask(pc.starts_with(words, mark)) for mark in "#@"]
+    kind = np.select([stop, *marked], [STOP, HASHTAG, MENTION], WORD)
+    return WordKinds(kind.astype(np.int8), languages)
+
+
+@stage("Matching links to rated sites")
+def text_sites(data: Dataset, terms: Terms) -> sparse.csr_array:
+    """Texts × rows of the domain list."""
+    if not len(data.domains):
+        raise Unavailable("This needs rated news domains. Import with --domains FILE.")
+    site = resolve(terms.links, data.domains["domain"].to_pylist())
+    link = np.flatnonzero(site >= 0)
+    shape = (len(site), len(data.domains))
+    return terms.link_counts @ sparse.csr_array((np.ones(len(link)), (link, site[link])), shape)
+
+
+def parse_languages(codes: str) -> list[str]:
+    languages = [code.strip() for code in codes.split(",") if code.strip()]
+    for code in languages:
+        if not stopwordsiso.has_lang(code):
+            known = ", ".join(sorted(stopwordsiso.langs()))
+            raise InputError(f"There are no stop words for “{code}”. The languages are: {known}.")
+    return languages
+
+
+def _stop_words(language: str) -> set[str]:
+    # The ISO list for English also drops "bill", "act", "state" and "free", which debates turn on.
+    if language == "en":
+        return set((DATA / "stopwords-en.txt").read_text("utf-8").split())
+    return stopwordsiso.stopwords(language)
+
+
+def _detect_languages(words: pa.Array, uses: np.ndarray) -> list[str]:
+    """Take the language whose stop words cover most of the text, then look again at the rest."""
+    common = np.argsort(-uses, kind="stable")[:1000]
+    share = dict(
+        zip(words.take(common).to_pylist(), uses[common] / max(uses.sum(), 1), strict=True)
+    )
+    lists = {language: _stop_words(language) for language in sorted(stopwordsiso.langs())}
+    found = []
+    while True:
+        covered = {
+            language: sum(part for word, part in share.items() if len(word) > 1 and word in listed)
+            for language, listed in lists.items()
+        }
+        best = max(covered, key=covered.__getitem__)
+        if covered[best] < _LANGUAGE_SHARE:
+            return found or ["en"]
+        found.append(best)
+        share = {word: part for word, part in share.items() if word not in lists[best]}

@@ -1,0 +1,131 @@
+"""Text, ids, account names and numbers, as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polardash.readers.sources import number_as_text
+from polardash.readers.table import AmbiguousCell, Table, flags
+
+TEXT = pa.large_string()
+MISSING = pa.scalar(None, TEXT)
+_DAMAGED_ID = r"^\d([.,]\d+)?[eE]\+\d\d$"
+_NO_ACCOUNT = ["", "[deleted]", "[removed]"]
+_DECIMAL_POINT = re.compile(r"[-+]?(\d+|\d{1,3}(,\d{3})+)?(\.\d*)?([eE][-+]?\d+)?")
+_DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][-+]?\d+)?")
+# What R, pandas and spreadsheets write for a missing number or date. An account may be called so.
+NOT_AVAILABLE = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"]
+
+
+def text(cells: pa.Array) -> pa.Array:
+    """Trimmed text, with null for an empty cell."""
+    if pa.types.is_floating(cells.type):
+        cells = per_distinct(cells, lambda numbers: pa.array(map(number_as_text, numbers), TEXT))
+    trimmed = pc.utf8_trim_whitespace(cells.cast(TEXT))
+    return missing_where(trimmed, pc.equal(trimmed, ""))
+
+
+def missing_where(cells: pa.Array, mask: pa.Array) -> pa.Array:
+    return pc.if_else(mask, MISSING, cells) if pc.any(mask).as_py() else cells
+
+
+def without_placeholders(cells: pa.Array) -> pa.Array:
+    """Blank the cells that only say that a value is missing."""
+    if not (pa.types.is_large_string(cells.type) or pa.types.is_string(cells.type)):
+        return cells
+    cells = text(cells)
+    return missing_where(cells, pc.is_in(pc.ascii_lower(cells), pa.array(NOT_AVAILABLE)))
+
+
+def per_distinct(cells: pa.Array, convert: Callable[[list], pa.Array]) -> pa.Array:
+    encoded = cells.dictionary_encode()
+    return convert(encoded.dictionary.to_pylist()).take(encoded.indices)
+
+
+def normalised(cells: pa.Array, form: str) -> pa.Array:
+    """Unicode's normal form. Most cells are ASCII, which is normal already."""
+    other = pc.fill_null(pc.invert(pc.string_is_ascii(cells)), False)
+    if not pc.any(other).as_py():
+        return cells
+
+    def convert(values: list[str]) -> pa.Array:
+        return pa.array([unicodedata.normalize(form, value) for value in values], TEXT)  # type: ignore[arg-type]
+
+    return pc.replace_with_mask(cells, other, per_distinct(cells.filter(other), convert))
+
+
+def identifier(cells: pa.Array) -> pa.Array:
+    """An id as text. The `.0` that a column of floats adds is not part of it."""
+    cells = text(cells)
+    if pc.any(pc.ends_with(cells, ".0")).as_py():
+        return pc.replace_substring_regex(cells, r"^(\d+)\.0$", r"\1")
+    return cells
+
+
+def is_damaged(ids: pa.Array) -> pa.Array:
+    """Whether a spreadsheet rounded the id to something like 1.32E+18."""
+    has_exponent = pc.equal(pc.binary_slice(ids.cast(pa.large_binary()), -3, -2), b"+")
+    if pc.any(has_exponent).as_py():
+        return pc.match_substring_regex(ids, _DAMAGED_ID)
+    return has_exponent
+
+
+def account_name(cells: pa.Array) -> pa.Array:
+    names = pc.utf8_ltrim(normalised(identifier(cells), "NFKC"), "@")
+    return missing_where(names, pc.is_in(names, pa.array(_NO_ACCOUNT)))
+
+
+def require_accounts(table: Table, *columns: str) -> None:
+    """Clean these columns of account names, and skip the rows that name no one."""
+    for name in columns:
+        table.columns[name] = account_name(table[name])
+        table.skip(flags(pc.is_null(table[name])), f"no {name}")
+        table.skip(flags(is_damaged(table[name])), f"{name} id rounded by a spreadsheet")
+
+
+def parse_numbers(table: Table, name: str, low: float, high: float, expected: str) -> None:
+    def within_range(cells: pa.Array) -> pa.Array:
+        values = numbers(cells)
+        inside = pc.and_(pc.greater_equal(values, low), pc.less_equal(values, high))
+        return pc.if_else(inside, values, None)
+
+    table.columns[name] = without_placeholders(table[name])
+    table.parse(name, within_range, expected)
+
+
+def numbers(cells: pa.Array) -> pa.Array:
+    """Numbers with a decimal point or a decimal comma, whichever the whole column agrees on."""
+    try:
+        return cells.cast(pa.float64(), safe=False)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        cells = text(cells)
+
+    def convert(written: list[str]) -> pa.Array:
+        plain = [re.sub(r"[\s']", "", unicodedata.normalize("NFKC", w)) for w in written]
+        plain = [value.replace("−", "-") for value in plain]
+        by_point = [_number(value, _DECIMAL_POINT, ",") for value in plain]
+        by_comma = [_number(value, _DECIMAL_COMMA, ".") for value in plain]
+        if by_point.count(None) != by_comma.count(None):
+            return pa.array(min(by_point, by_comma, key=lambda v: v.count(None)), pa.float64())
+        for value, point, comma in zip(written, by_point, by_comma, strict=True):
+            if point != comma:
+                raise AmbiguousCell(
+                    pc.index(cells, value).as_py(),
+                    "could have a decimal or a thousands separator. Write numbers as 1234.5.",
+                )
+        return pa.array(by_point, pa.float64())
+
+    return per_distinct(cells, convert)
+
+
+def _number(value: str, pattern: re.Pattern[str], thousands: str) -> float | None:
+    leading_zero_group = re.match(rf"[-+]?0\{thousands}", value)
+    if leading_zero_group or not pattern.fullmatch(value):
+        return None
+    try:
+        return float(value.replace(thousands, "").replace(",", "."))
+    except ValueError:
+        return None

@@ -1,0 +1,175 @@
+"""CSV and TSV. Well-formed files go through Arrow; the others are read line by line."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from polardash.errors import InputError
+from polardash.readers.receipt import Receipt
+from polardash.readers.table import (
+    HEADER_SEARCH_ROWS,
+    Layouts,
+    Table,
+    is_header,
+    missing_columns,
+)
+
+SEPARATORS = ",;\t|"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SAMPLE_BYTES = 4 << 20
+_BATCH_ROWS = 100_000
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    separator: str
+    names: list[str]
+
+
+def read_delimited(path: Path, layouts: Layouts, receipt: Receipt) -> Table:
+    encoding, lines = _first_lines(path)
+    header = _find_header(path.name, lines, layouts)
+    cells = _read_well_formed(path, encoding, header)
+    if cells is not None:
+        return Table.of(path.name, cells, header.line + 1 + np.arange(len(cells)), receipt)
+    try:
+        return _read_line_by_line(path, encoding, header, receipt)
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} mixes text encodings. Save it as UTF-8.") from None
+
+
+def _first_lines(path: Path) -> tuple[str, list[str]]:
+    with path.open("rb") as file:
+        sample = file.read(_SAMPLE_BYTES)
+    if len(sample) == _SAMPLE_BYTES:
+        sample = sample.rpartition(b"\n")[0] or sample
+    match = charset_normalizer.from_bytes(
+        sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(f"{path.name} is not a text table. Save it as CSV in UTF-8.")
+    return match.encoding, str(match)[:200_000].splitlines()[:HEADER_SEARCH_ROWS]
+
+
+def _find_header(file: str, lines: list[str], layouts: Layouts) -> _Header:
+    if not any(line.strip() for line in lines):
+        raise InputError(f"{file} is empty.")
+    found = [
+        _Header(number, separator, names)
+        for number, line in enumerate(lines, 1)
+        for separator in SEPARATORS
+        for names in csv.reader([line[:50_000]], delimiter=separator, skipinitialspace=True)
+        if is_header(names, layouts)
+    ]
+    if not found:
+        raise missing_columns(file, [next(line for line in lines if line.strip())], layouts)
+    # A line such as "Author: Ann" above the table names fewer columns than the table's header.
+    return max(found, key=lambda header: sum(map(bool, header.names)))
+
+
+def _read_well_formed(path: Path, encoding: str, header: _Header) -> pa.Table | None:
+    """The cells, or None if any line is irregular."""
+    columns = [str(number) for number in range(len(header.names))]
+    try:
+        cells = pyarrow.csv.read_csv(
+            path,
+            pyarrow.csv.ReadOptions(
+                skip_rows=header.line, column_names=columns, encoding=encoding.replace("_", "-")
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(columns, pa.large_string())),
+        )
+    except (pa.ArrowInvalid, UnicodeDecodeError):
+        return None
+    # Arrow lets an unclosed quote swallow the lines after it, and keeps a quote after a space.
+    separator = f"\\x{ord(header.separator):02x}"
+    swallowed_row = f"[\\r\\n]([^\\r\\n{separator}]*{separator}){{{len(columns) - 1}}}"
+    for column in cells.columns:
+        if pc.any(pc.starts_with(column, ' "')).as_py():
+            return None
+        if (
+            _has_line_break(column)
+            and pc.any(pc.match_substring_regex(column, swallowed_row)).as_py()
+        ):
+            return None
+    return cells.rename_columns(header.names)
+
+
+def _has_line_break(column: pa.ChunkedArray) -> bool:
+    contents = (chunk.buffers()[2] for chunk in column.chunks)
+    texts = (buffer.to_pybytes() for buffer in contents if buffer)
+    return any(b"\n" in text or b"\r" in text for text in texts)
+
+
+def _read_line_by_line(path: Path, encoding: str, header: _Header, receipt: Receipt) -> Table:
+    width = len(header.names)
+    # Trailing separators make unnamed columns, which a row need not fill.
+    needed = max(index for index, name in enumerate(header.names) if name.strip()) + 1
+    numbers, broken = [], []
+
+    def rows(lines: Iterator[str]) -> Iterator[list[str]]:
+        records = _records(lines, header.separator, needed, width)
+        for number, (cells, ended) in enumerate(records, header.line + 1):
+            if cells is not None and not any(cell.strip() for cell in cells):
+                continue
+            # A short row has left its last cells out, unless the file was cut in the middle of it.
+            if cells is None or (len(cells) < needed and not ended):
+                broken.append(f"{path.name}, row {number}")
+            else:
+                numbers.append(number)
+                yield (cells + [""] * width)[:width]
+
+    batches = []
+    with path.open(encoding=encoding, newline="") as file:
+        remaining = rows(islice(file, header.line, None))
+        while batch := list(islice(remaining, _BATCH_ROWS)):
+            columns = [pa.array(cells, pa.large_string()) for cells in zip(*batch, strict=True)]
+            batches.append(pa.record_batch(columns, header.names))
+    receipt.skip("broken line", len(broken), broken)
+    schema = pa.schema([(name, pa.large_string()) for name in header.names])
+    cells = pa.Table.from_batches(batches, schema)
+    return Table.of(path.name, cells, np.array(numbers, int), receipt, len(broken))
+
+
+def _records(
+    lines: Iterator[str], separator: str, needed: int, width: int
+) -> Iterator[tuple[list[str] | None, bool]]:
+    """Each record's cells (None if it is broken), and whether a line end closed it.
+
+    A record that fails costs its first line only: the lines that it swallowed are read again.
+    """
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    dialect = {"delimiter": separator, "skipinitialspace": True}
+    while True:
+        taken.clear()
+        try:
+            cells = next(csv.reader(feed(), strict=True, **dialect), None)  # type: ignore[arg-type]
+            if cells is None:
+                return
+            sound = not any(cells[width:]) and (len(taken) == 1 or len(cells) >= needed)
+        except csv.Error:
+            # Text such as `"No" he said` closes its quotes, and only strictness objects to it.
+            cells = next(csv.reader([taken[0][:100_000]], **dialect))  # type: ignore[arg-type]
+            sound = len(taken) == 1 and taken[0].count('"') % 2 == 0 and len(cells) == width
+        if not sound:
+            again.extendleft(reversed(taken[1:]))
+        yield (cells if sound else None), taken[-1].endswith(("\n", "\r"))

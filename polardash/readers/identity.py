@@ -1,0 +1,68 @@
+"""One account is one row, whether a file names it by id or by handle, in any letter case."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polardash.dataset import NONE
+from polardash.readers.cells import TEXT, is_damaged
+
+
+def sorted_codes(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """The distinct values in order, and each value's place among them (NONE if missing)."""
+    encoded = values.dictionary_encode()
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    place = np.full(len(order) + 1, NONE, np.int32)
+    place[order] = np.arange(len(order))
+    return encoded.dictionary.take(order), place[encoded.indices.fill_null(NONE).to_numpy()]
+
+
+def fold_case(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """Like `sorted_codes`, but blind to letter case. Each value keeps its commonest spelling."""
+    spellings, spelling = sorted_codes(values)
+    lowered = pc.utf8_lower(spellings)
+    if lowered.equals(spellings):
+        return spellings, spelling
+    _, group = sorted_codes(lowered)
+    uses = np.bincount(spelling[spelling != NONE], minlength=len(spellings))
+    by_use = np.lexsort((-uses, group))
+    commonest = by_use[np.diff(group[by_use], prepend=NONE) != 0]
+    return spellings.take(commonest), np.append(group, np.int32(NONE))[spelling]
+
+
+def number_accounts(
+    columns: dict[str, pa.ChunkedArray], ids: pa.Table
+) -> tuple[pa.Array, dict[str, np.ndarray]]:
+    """The sorted handles, and each column of names as row numbers.
+
+    `ids` pairs platform ids with the handles that they are known to have.
+    """
+    names = pa.chunked_array([c for column in columns.values() for c in column.chunks], TEXT)
+    handles, codes = fold_case(names)
+    aliases = _aliases(ids)
+    if len(aliases):
+        alias = pc.index_in(pc.utf8_lower(handles), aliases["alias"].combine_chunks())
+        if alias.null_count < len(alias):
+            renamed = pc.coalesce(aliases["handle"].take(alias), handles)
+            handles, codes = fold_case(renamed.take(pa.array(codes, mask=codes == NONE)))
+    ends = np.cumsum([len(column) for column in columns.values()])
+    return handles, dict(zip(columns, np.split(codes, ends[:-1]), strict=True))
+
+
+def _aliases(ids: pa.Table) -> pa.Table:
+    """Other names of an account: its id, and the handles that it had under the same id."""
+    ids = ids.drop_null().group_by(["id", "handle"]).aggregate([])
+    ids = ids.filter(pc.invert(is_damaged(ids["id"].combine_chunks())))
+    ids = ids.append_column("key", pc.utf8_lower(ids["handle"]))
+    chosen = ids.group_by("id").aggregate([("handle", "min")])
+    ids = ids.join(chosen, "id")
+    # An id that is also someone's handle (as in lists that number their accounts) is ambiguous.
+    by_id = ids.filter(pc.invert(pc.is_in(ids["id"], ids["key"].combine_chunks())))
+    by_old_handle = ids.filter(pc.not_equal(ids["key"], pc.utf8_lower(ids["handle_min"])))
+    aliases = pa.concat_tables(
+        table.select([column, "handle_min"]).rename_columns(["alias", "handle"])
+        for table, column in ((by_id, "id"), (by_old_handle, "key"))
+    )
+    return aliases.sort_by([("alias", "ascending"), ("handle", "ascending")])

@@ -1,0 +1,107 @@
+"""Stage results on disk: one npz file per key, holding arrays and a JSON outline. No pickle."""
+
+import dataclasses
+import sys
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+import pyarrow as pa
+from filelock import FileLock
+from scipy import sparse
+
+from polardash.errors import Unavailable
+from polardash.store.atomic import replacing
+
+_OUTLINE = "outline"
+_DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError, EOFError, zipfile.BadZipFile)
+
+
+class MissingResult(Exception):
+    """No readable result is stored under this key."""
+
+
+class Results:
+    """Holds dataclasses, lists and dicts of arrays, sparse matrices, text columns and scalars."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def has(self, key: str) -> bool:
+        return self._path(key).exists()
+
+    def lock(self, key: str) -> FileLock:
+        return FileLock(self.folder / f"{key}.lock")
+
+    def save(self, key: str, result: object) -> None:
+        arrays: dict[str, Any] = {}
+        outline = orjson.dumps(_outline(result, arrays))
+        # A result that a power cut tears fails its checksum and is computed again.
+        with replacing(self._path(key), durable=False) as file:
+            np.savez(file, **arrays, **{_OUTLINE: np.frombuffer(outline, np.uint8)})
+
+    def load(self, key: str) -> Any:
+        try:
+            with self._path(key).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+                return _rebuild(orjson.loads(arrays[_OUTLINE].tobytes()), arrays)
+        except FileNotFoundError:
+            raise MissingResult(key) from None
+        except _DAMAGE:
+            self._path(key).unlink(missing_ok=True)
+            raise MissingResult(key) from None
+
+    def _path(self, key: str) -> Path:
+        return self.folder / f"{key}.npz"
+
+
+def _outline(value: Any, arrays: dict[str, np.ndarray]) -> list[Any]:
+    def each(*parts: Any) -> list[Any]:
+        return [_outline(part, arrays) for part in parts]
+
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, np.ndarray):
+        arrays[name := f"array{len(arrays)}"] = value
+        return ["array", name]
+    if isinstance(value, sparse.csr_array):
+        return ["matrix", *each(value.data, value.indices, value.indptr, value.shape)]
+    if isinstance(value, pa.Array):
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, pa.schema({"": value.type})) as stream:
+            stream.write_batch(pa.record_batch({"": value}))
+        return ["column", *each(np.frombuffer(sink.getvalue(), np.uint8))]
+    if isinstance(value, Unavailable):
+        return ["unavailable", str(value)]
+    if dataclasses.is_dataclass(value):
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return ["record", type(value).__module__, type(value).__name__, *each(fields)]
+    if isinstance(value, dict):
+        return ["dict", *each(*value.items())]
+    if isinstance(value, list | tuple):
+        return ["list" if isinstance(value, list) else "tuple", *each(*value)]
+    # JSON has no NaN or infinity.
+    return ["float", repr(value)] if isinstance(value, float) else ["plain", value]
+
+
+def _rebuild(outline: list[Any], arrays: Any) -> Any:
+    tag, *parts = outline
+    if tag == "array":
+        return arrays[parts[0]]
+    if tag in ("plain", "float", "unavailable"):
+        return {"plain": lambda value: value, "float": float, "unavailable": Unavailable}[tag](
+            parts[0]
+        )  # type: ignore[operator]
+    if tag == "record":
+        # Only dataclasses that polardash has loaded itself: a stored file cannot name other code.
+        kind = getattr(sys.modules[parts[0]], parts[1])
+        if not (parts[0].startswith("polardash.") and dataclasses.is_dataclass(kind)):
+            raise TypeError(f"{parts[1]} is not a result")
+        return kind(**_rebuild(parts[2], arrays))  # type: ignore[operator]
+    values = [_rebuild(part, arrays) for part in parts]
+    if tag == "matrix":
+        return sparse.csr_array(tuple(values[:3]), shape=values[3])
+    if tag == "column":
+        return pa.ipc.open_stream(pa.py_buffer(values[0])).read_next_batch().column(0)
+    return {"dict": dict, "list": list, "tuple": tuple}[tag](values)
