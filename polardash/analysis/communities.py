@@ -11,7 +11,7 @@ from polardash.analysis.graph import Graph, edge_ends
 
 SWEEP_RESOLUTIONS = (0.01, 0.03, 0.1, 0.3, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0)
 # Runs differ most on small graphs, where they are also cheap: the best of several is kept.
-_RESTART_EDGES, _MOST_RESTARTS = 200_000, 10
+_RESTART_EDGES, _MOST_RESTARTS = 150_000, 6
 _IGRAPH_RANDOMNESS = threading.Lock()
 
 

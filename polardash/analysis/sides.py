@@ -41,8 +41,8 @@ class Source:
 def agreement(first: np.ndarray, second: np.ndarray) -> tuple[float, int]:
     """Of the accounts that both put on a side, the share on the same one, and their number."""
     product = np.nan_to_num(first * second)
-    count = np.count_nonzero(product)
-    return (np.count_nonzero(product > 0) / count if count else np.nan), count
+    count = int(np.count_nonzero(product))
+    return (float(np.count_nonzero(product > 0) / count) if count else np.nan), count
 
 
 def direction(values: np.ndarray, reference: np.ndarray) -> int:

@@ -42,6 +42,10 @@ class Scope:
         return not self.selection.filters().pairs
 
     @property
+    def narrows_accounts(self) -> bool:
+        return bool(self.selection.communities or self.selection.side or self.selection.attributes)
+
+    @property
     def narrows_posts(self) -> bool:
         return bool(self.selection.keywords or any(self.selection.dates))
 

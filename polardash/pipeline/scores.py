@@ -36,6 +36,12 @@ class Scores:
         """−1, +1, or 0 for an account on neither side."""
         return np.sign(np.nan_to_num(self.score)).astype(np.int8)
 
+    @property
+    def independent(self) -> list[Source]:
+        """The sources that owe nothing to the graph, the strongest evidence first."""
+        own_links = Source("own links", self.own_links, anchored=True)
+        return [s for s in (self.source("follows"), self.source("labels"), own_links) if s]
+
     def source(self, name: str) -> Source | None:
         return next((source for source in self.sources if source.name == name), None)
 
@@ -47,6 +53,14 @@ class Diversity:
     sides: np.ndarray
     mean_score: np.ndarray
     shannon: np.ndarray
+
+
+@dataclass(frozen=True)
+class Leanings:
+    """Per community, from index 1: its accounts, and its side (0 if it is mixed)."""
+
+    size: np.ndarray
+    side: np.ndarray
 
 
 @stage("Combining the scores")
@@ -125,10 +139,9 @@ def _outlet_poles(data: Dataset, placed: np.ndarray) -> np.ndarray:
 @stage("Choosing independent evidence")
 def evidence(graph: Graph, scores: Scores) -> Source:
     """The scores to set against the graph. Its own sides would agree with it by construction."""
-    own_links = Source("own links", scores.own_links, anchored=True)
     source, target = (graph.accounts[end] for end in edge_ends(graph.weights))
-    for candidate in (scores.source("follows"), scores.source("labels"), own_links):
-        if candidate and not np.isnan(mixing.mixing(source, target, candidate.values).correlation):
+    for candidate in scores.independent:
+        if not np.isnan(mixing.mixing(source, target, candidate.values).correlation):
             return candidate
     network = scores.source("network")
     assert network is not None
@@ -165,3 +178,14 @@ def diversity_within(membership: np.ndarray, score: np.ndarray, accounts: np.nda
     members = np.bincount(community, minlength=count)
     mean = np.bincount(community, values, count) / np.where(members > 0, members, np.nan)
     return Diversity(sides.astype(int), mean, shannon_diversity(sides))
+
+
+@stage("Finding each community's side")
+def community_leanings(membership: np.ndarray, scores: Scores) -> Leanings:
+    return Leanings(np.bincount(membership), majority_side(membership, scores.side))
+
+
+def majority_side(group: np.ndarray, side: np.ndarray) -> np.ndarray:
+    """Each group's side, or 0 where fewer than two in three of those with a side share one."""
+    lean = np.bincount(group, side) / np.maximum(np.bincount(group, side != 0), 1)
+    return np.where(np.abs(lean) >= 1 / 3, np.sign(lean), 0)

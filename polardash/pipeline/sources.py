@@ -11,6 +11,7 @@ from polardash.analysis.links import LinkSums, link_sums
 from polardash.dataset import NONE, REPOST, Dataset
 from polardash.errors import InputError, Unavailable
 from polardash.pipeline.stage import stage
+from polardash.pipeline.vocabulary import parse_languages
 from polardash.settings import Settings
 
 LABEL_COLUMNS = ("side", "label", "leaning")
@@ -82,7 +83,8 @@ def given_labels(
     if not anchored:
         if len(values) != 2:
             raise (InputError if labels else Unavailable)(
-                f"“{column}” has {len(values)} values. Say which are the sides with --left and --right."
+                f"“{column}” has {len(values)} values. Say which are the sides with "
+                "--left and --right."
             )
         poles = [-1, 1] if values[0] < values[1] else [1, -1]
     per_account = np.array([*poles, np.nan])[attribute.indices.fill_null(NONE).to_numpy()]
@@ -110,7 +112,8 @@ def named_poles(
 
 
 def check_names(data: Dataset, settings: Settings) -> None:
-    """Refuse settings that name accounts or columns that the data does not have."""
+    """Refuse settings that name accounts, columns or languages that are not there."""
+    parse_languages(settings.language)
     try:
         labels = given_labels.run(data, settings.labels, settings.left, settings.right)
     except Unavailable:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, wraps
 from threading import Lock, RLock
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -39,9 +39,9 @@ Progress = Callable[[Stage[Any]], AbstractContextManager[Any]]
 class Pending(Exception):
     """A study that may not compute was asked for a result that is not there yet."""
 
-    def __init__(self, stage: Stage[Any]) -> None:
+    def __init__(self, study: "Study", stage: Stage[Any]) -> None:
         super().__init__(stage.name)
-        self.stage = stage
+        self.study, self.stage = study, stage
 
 
 class _Memory:
@@ -71,7 +71,7 @@ class _Memory:
             return value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Study:
     """With `computes` off, as in a web request, a missing result raises Pending."""
 
@@ -141,6 +141,10 @@ class Study:
     def _keys(self) -> dict[str, str]:
         return {}
 
+    @cached_property
+    def _shared(self) -> dict[Callable[..., Any], Any]:
+        return {}
+
     def _needed(self, stage: Stage[Any]) -> Iterator[Stage[Any]]:
         yield from (STAGES[name] for name in stage.inputs if name in STAGES)
         if "scope" in stage.inputs:
@@ -152,7 +156,7 @@ class Study:
         with suppress(MissingResult):
             return self.results.load(key)
         if not self.computes:
-            raise Pending(stage)
+            raise Pending(self, stage)
         with self.results.lock(key):
             with suppress(
                 MissingResult
@@ -174,3 +178,15 @@ class Study:
         if name in STAGES:
             return (self.optional if name in stage.optional else self.get)(STAGES[name])
         return getattr(self if name in ("data", "scope") else self.settings, name)
+
+
+def per_view(compute: Callable[[Study], T]) -> Callable[[Study], T]:
+    """Remember a light result for as long as the view lives, so that a page's panels share it."""
+
+    @wraps(compute)
+    def remembered(study: Study) -> T:
+        if compute not in study._shared:
+            study._shared[compute] = compute(study)
+        return study._shared[compute]
+
+    return remembered

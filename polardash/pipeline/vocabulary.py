@@ -88,7 +88,7 @@ def _detect_languages(words: pa.Array, uses: np.ndarray) -> list[str]:
         zip(words.take(common).to_pylist(), uses[common] / max(uses.sum(), 1), strict=True)
     )
     lists = {language: _stop_words(language) for language in sorted(stopwordsiso.langs())}
-    found = []
+    found: list[str] = []
     while True:
         covered = {
             language: sum(part for word, part in share.items() if len(word) > 1 and word in listed)

@@ -38,9 +38,10 @@ class Results:
     def save(self, key: str, result: object) -> None:
         arrays: dict[str, Any] = {}
         outline = orjson.dumps(_outline(result, arrays))
+        arrays[_OUTLINE] = np.frombuffer(outline, np.uint8)
         # A result that a power cut tears fails its checksum and is computed again.
         with replacing(self._path(key), durable=False) as file:
-            np.savez(file, **arrays, **{_OUTLINE: np.frombuffer(outline, np.uint8)})
+            np.savez(file, **arrays)
 
     def load(self, key: str) -> Any:
         try:
@@ -89,10 +90,10 @@ def _rebuild(outline: list[Any], arrays: Any) -> Any:
     tag, *parts = outline
     if tag == "array":
         return arrays[parts[0]]
-    if tag in ("plain", "float", "unavailable"):
-        return {"plain": lambda value: value, "float": float, "unavailable": Unavailable}[tag](
-            parts[0]
-        )  # type: ignore[operator]
+    if tag == "plain":
+        return parts[0]
+    if tag in ("float", "unavailable"):
+        return (float if tag == "float" else Unavailable)(parts[0])
     if tag == "record":
         # Only dataclasses that polardash has loaded itself: a stored file cannot name other code.
         kind = getattr(sys.modules[parts[0]], parts[1])

@@ -36,6 +36,11 @@ class Entry:
     settings: Settings
 
     @property
+    def version(self) -> str:
+        """Changes whenever anything that is shown of this data set may have."""
+        return hashlib.sha256(repr(self).encode()).hexdigest()[:20]
+
+    @property
     def results_folder(self) -> Path:
         return self.folder / self.fingerprint / "results"
 

@@ -1,0 +1,65 @@
+// Any panel as a PNG, with its title and subtitle: a copy of it is drawn through an SVG image.
+(() => {
+  const SCALE = 2;
+
+  const dataUrl = (blob) =>
+    new Promise((resolve) => {
+      const reader = new FileReader();
+      reader.onload = () => resolve(reader.result);
+      reader.readAsDataURL(blob);
+    });
+
+  // An SVG image loads nothing by itself, so the fonts go inside it.
+  async function styles() {
+    let css = "";
+    for (const sheet of document.styleSheets) {
+      let text = [...sheet.cssRules].map((rule) => rule.cssText).join("\n");
+      for (const [, path] of text.matchAll(/url\("([^"]+\.woff2)"\)/g)) {
+        const font = await fetch(new URL(path, sheet.href));
+        text = text.replace(path, await dataUrl(await font.blob()));
+      }
+      css += text;
+    }
+    return css;
+  }
+
+  function copyOf(panel) {
+    const copy = panel.cloneNode(true);
+    const canvases = panel.querySelectorAll("canvas");
+    copy.querySelectorAll("canvas").forEach((blank, index) => {
+      const picture = Object.assign(document.createElement("img"), { src: canvases[index].toDataURL() });
+      picture.style.cssText = blank.style.cssText;
+      blank.replaceWith(picture);
+    });
+    copy.querySelectorAll(".no-export").forEach((part) => part.remove());
+    const credit = Object.assign(document.createElement("p"), { className: "basis credit" });
+    credit.textContent = `Source: ${document.querySelector(".source").firstChild.textContent.trim()} · polardash`;
+    copy.append(credit);
+    copy.classList.add("exported");
+    copy.dataset.theme = document.documentElement.dataset.theme;
+    copy.style.width = `${panel.offsetWidth}px`;
+    return copy;
+  }
+
+  async function download(panel) {
+    const copy = copyOf(panel);
+    document.body.append(copy);
+    const { offsetWidth: width, offsetHeight: height } = copy;
+    copy.remove();
+    copy.prepend(Object.assign(document.createElement("style"), { textContent: await styles() }));
+    // XML has no place for the control characters that a post may hold.
+    const content = new XMLSerializer().serializeToString(copy).replace(/[\x00-\x08\x0b\x0c\x0e-\x1f]/g, "");
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">
+      <foreignObject width="100%" height="100%">${content}</foreignObject></svg>`;
+    const picture = Object.assign(new Image(), { src: await dataUrl(new Blob([svg], { type: "image/svg+xml" })) });
+    await picture.decode();
+    const canvas = Object.assign(document.createElement("canvas"), { width: width * SCALE, height: height * SCALE });
+    canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
+    const dataset = new URLSearchParams(location.search).get("dataset");
+    Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: `${dataset}-${panel.id}.png` }).click();
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.dataset.action === "image") download(target.closest(".panel"));
+  });
+})();

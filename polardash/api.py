@@ -1,0 +1,161 @@
+"""polardash for notebooks: the dashboard's tables as DataFrames, and its figures for Plotly."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+import pandas as pd
+import plotly.graph_objects as go
+
+from polardash.errors import InputError, PolardashError
+from polardash.panels import exports
+from polardash.panels.drawings import plain
+from polardash.panels.pages import PANELS, find_panel
+from polardash.panels.palette import sides_of
+from polardash.pipeline.sources import check_names
+from polardash.pipeline.study import Study
+from polardash.readers import read_dataset
+from polardash.selection import ATTRIBUTE_PREFIX, Value
+from polardash.settings import Settings
+from polardash.store.workspace import Workspace
+
+__all__ = ["Conversation", "PolardashError", "load"]
+
+
+@dataclass(frozen=True, repr=False)
+class Conversation:
+    """A data set under a filter. Results are computed when first asked for, and then kept."""
+
+    _study: Study
+
+    def __repr__(self) -> str:
+        counts, query = self.receipt, self._study.selection.query
+        shown = f"{counts['posts']:,} posts by {counts['authors']:,} accounts"
+        return f"<Conversation: {shown}{', ' + query if query else ''}>"
+
+    @property
+    def receipt(self) -> dict[str, Any]:
+        """What was read, and what was skipped and why."""
+        return self._study.data.facts.receipt
+
+    @property
+    def panels(self) -> dict[str, str]:
+        """The names that `table`, `figure` and `finding` take, with their titles."""
+        return {name: panel.title for name, panel in PANELS.items()}
+
+    def filter(
+        self,
+        community: Value = None,
+        side: str | None = None,
+        keyword: str | None = None,
+        start: str | date | None = None,
+        end: str | date | None = None,
+        **attributes: Value,
+    ) -> "Conversation":
+        """The dashboard's filter. Further arguments name account attributes: `party="D"`."""
+        changes = {"community": community, "side": side, "q": keyword, "from": start, "to": end}
+        changes |= {ATTRIBUTE_PREFIX + name: value for name, value in attributes.items()}
+        return self.using(**{name: value for name, value in changes.items() if value is not None})
+
+    def using(self, **options: Value) -> "Conversation":
+        """Any option of the dashboard's URL, such as `method="leiden"` or `terms="hashtags"`."""
+        return Conversation(self._study.view(self._study.selection.change(options)))
+
+    def summary(self) -> dict[str, Any]:
+        return exports.summary(self._study)
+
+    def table(self, name: str, **options: Value) -> pd.DataFrame:
+        """`accounts`, `posts`, `edges`, or the table behind a panel."""
+        return exports.table(self.using(**options)._study, name)
+
+    def finding(self, name: str, **options: Value) -> str:
+        """A panel's finding, in one sentence."""
+        return find_panel(name).answer(self.using(**options)._study).finding
+
+    def figure(self, name: str, **options: Value) -> go.Figure:
+        panel, study = find_panel(name), self.using(**options)._study
+        answer = panel.answer(study)
+        described = study.selection.describe(sides_of(study).names) if panel.obeys_filter else ""
+        subtitle = plain(" · ".join(filter(None, [described, answer.basis])))
+        figure = go.Figure(answer.drawing.figure())
+        return figure.update_layout(
+            template="none",
+            paper_bgcolor="white",
+            height=figure.layout.height + 80,
+            margin_t=100,
+            title={
+                "text": panel.title,
+                "subtitle": {"text": subtitle},
+                "x": 0.01,
+                "y": 0.97,
+                "yanchor": "top",
+            },
+        )
+
+    def graph(self) -> nx.Graph:
+        """The whole network, with each account's side, score, community and ranks on its node."""
+        whole = self._study.view(self._study.selection.unfiltered())
+        kind = nx.DiGraph if whole.data.facts.directed else nx.Graph
+        graph = nx.from_pandas_edgelist(
+            exports.edge_rows(whole), edge_attr="weight", create_using=kind
+        )
+        nodes = exports.account_rows(whole).set_index("account").to_dict("index")
+        known = {name: {k: v for k, v in row.items() if pd.notna(v)} for name, row in nodes.items()}
+        nx.set_node_attributes(graph, known)
+        return graph
+
+
+def load(
+    *sources: Any,
+    accounts: Any = None,
+    follows: Any = None,
+    domains: Any = None,
+    undirected: bool = False,
+    timezone: str | None = None,
+    **settings: Any,
+) -> Conversation:
+    """Open files, folders, DataFrames or a networkx graph, or a workspace's data set by its name.
+
+    `accounts`, `follows` and `domains` are paths or DataFrames. The other arguments are the
+    settings of `polardash analyze`. Only a workspace's data set keeps its results on disk.
+    """
+    given = [
+        s for source in sources for s in (source if isinstance(source, list | tuple) else [source])
+    ]
+    if unknown := set(settings) - set(vars(Settings())):
+        raise InputError(
+            f"There is no setting “{unknown.pop()}”. There are: {', '.join(vars(Settings()))}."
+        )
+    if (
+        len(given) == 1
+        and isinstance(given[0], str)
+        and not Path(given[0]).exists()
+        and given[0] in Workspace().names()
+    ):
+        study = Study.of(Workspace().entry(given[0]))
+        study = replace(study, settings=replace(study.settings, **settings))
+    else:
+        for place, source in enumerate(given):
+            if isinstance(source, nx.Graph):
+                given[place], nodes = _graph_tables(source)
+                accounts = nodes if accounts is None else accounts
+                undirected = undirected or not source.is_directed()
+            elif not isinstance(source, str | Path | pd.DataFrame):
+                raise InputError(
+                    "load() takes paths, DataFrames or a networkx graph, not "
+                    f"{type(source).__name__}."
+                )
+        data = read_dataset(given, accounts, follows, domains, undirected, timezone)
+        study = Study(data, Settings(**settings))
+    check_names(study.data, study.settings)
+    return Conversation(study)
+
+
+def _graph_tables(graph: nx.Graph) -> tuple[pd.DataFrame, pd.DataFrame]:
+    edges = [
+        (str(a), str(b), tie.get("weight"), tie.get("time")) for a, b, tie in graph.edges(data=True)
+    ]
+    nodes = [{**attributes, "account": str(node)} for node, attributes in graph.nodes(data=True)]
+    return pd.DataFrame(edges, columns=["source", "target", "weight", "time"]), pd.DataFrame(nodes)

@@ -1,0 +1,122 @@
+"""What is known of each account under the current filter, and how one is shown."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from polardash.errors import Unavailable
+from polardash.panels import wording
+from polardash.panels.drawings import Cell
+from polardash.panels.grids import Column, text_column
+from polardash.panels.palette import sides_of
+from polardash.pipeline import network
+from polardash.pipeline.scores import scores
+from polardash.pipeline.study import Study, per_view
+from polardash.settings import RELATIONS
+
+NOTHING_SELECTED = "Nothing matches this filter. Widen or clear it."
+CENTRALITIES = ("pagerank", "hub", "authority")
+MEASURES = ("in_degree", "out_degree", *CENTRALITIES, "score")
+
+
+def selected_accounts(study: Study) -> np.ndarray:
+    rows = np.flatnonzero(study.scope.accounts)
+    if not len(rows):
+        raise Unavailable(NOTHING_SELECTED)
+    return rows
+
+
+def selected_posts(study: Study) -> np.ndarray:
+    if not len(study.scope.posts):
+        raise Unavailable(NOTHING_SELECTED)
+    return study.scope.posts
+
+
+def tie_noun(study: Study) -> str:
+    return RELATIONS[study.settings.relation]
+
+
+def tie_verb(study: Study) -> str:
+    return wording.PARTICIPLES[study.settings.relation]
+
+
+@per_view
+def side(study: Study) -> np.ndarray:
+    """−1, 0 or +1 per account. All 0 where the data gives no sides."""
+    found = study.optional(scores)
+    return found.side if found else np.zeros(study.data.account_count, np.int8)
+
+
+@per_view
+def in_degree(study: Study) -> np.ndarray:
+    ties = study.scope.ties
+    return np.bincount(ties.target, ties.weight, study.data.account_count)
+
+
+@per_view
+def out_degree(study: Study) -> np.ndarray:
+    ties = study.scope.ties
+    return np.bincount(ties.source, ties.weight, study.data.account_count)
+
+
+@per_view
+def received_by_side(study: Study) -> np.ndarray:
+    """Per account, the ties received from side −1, from no side, and from side +1."""
+    ties, count = study.scope.ties, study.data.account_count
+    cell = 3 * ties.target.astype(np.int64) + side(study)[ties.source] + 1
+    return np.bincount(cell, ties.weight, 3 * count).reshape(count, 3)
+
+
+def measure(study: Study, name: str) -> np.ndarray:
+    """One of MEASURES per account. Degrees count the matching posts; the others are fixed."""
+    if name in ("in_degree", "out_degree"):
+        return (in_degree if name == "in_degree" else out_degree)(study)
+    count = study.data.account_count
+    if name == "score":
+        found = study.optional(scores)
+        return found.score if found else np.full(count, np.nan)
+    ranks = study.optional(network.centralities)
+    if ranks is None:
+        return np.full(count, np.nan)
+    return study.get(network.graph).per_account(getattr(ranks, name), count)
+
+
+def account_table(
+    study: Study, rows: np.ndarray, measures: tuple[str, ...] = MEASURES
+) -> pd.DataFrame:
+    names = sides_of(study).names
+    membership = study.optional(network.membership)
+    community = membership[rows] if membership is not None else np.zeros(len(rows), int)
+    columns = {
+        "account": pd.Series(study.data.handles.take(rows), dtype="str"),
+        "side": pd.Series(np.array([names[0], None, names[1]])[side(study)[rows] + 1], dtype="str"),
+        "community": pd.arrays.IntegerArray(community.astype(np.int64), community == 0),
+    }
+    return pd.DataFrame(columns | {name: whole(measure(study, name)[rows]) for name in measures})
+
+
+def whole(values: np.ndarray) -> np.ndarray:
+    """Sums of weights as integers, when that is what they are."""
+    return values.astype(np.int64) if (values == np.rint(values)).all() else values
+
+
+def account_cell(study: Study, row: int) -> Cell:
+    name, sides = study.data.names(np.array([row]))[0], sides_of(study)
+    pole = side(study)[row]
+    link = study.selection.link("account", account=name)
+    return Cell(name, link, sides.tone(pole), sides.name(pole) or "No side")
+
+
+def account_column(study: Study, label: str = "Account") -> Column:
+    return text_column(
+        "account", label, lambda name: account_cell(study, study.data.find(name) or 0)
+    )
+
+
+def community_cell(study: Study) -> Callable[[int], Cell]:
+    def show(number: int) -> Cell:
+        name = study.get(network.community_names)[number]
+        return Cell(f"{number}. {name}", study.selection.link("posts", community=number))
+
+    return show

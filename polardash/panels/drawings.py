@@ -1,0 +1,334 @@
+"""The forms that an answer takes. Each can also stand in a notebook as a Plotly figure.
+
+Figures are plain dictionaries: building Plotly's objects would cost more than most queries.
+"""
+
+import html
+from dataclasses import dataclass, field
+from typing import Any
+
+from polardash.panels.palette import COLORS, NEUTRAL
+
+Figure = dict[str, Any]
+FONT = "Inter, system-ui, sans-serif"
+INK, MUTED, RULE = "#1d1d1f", "#66666b", "#e6e4df"
+
+
+def plain(text: str) -> str:
+    """Users' text for Plotly, which would read tags in it."""
+    return html.escape(text, quote=False)
+
+
+def axis(title: str = "", **more: Any) -> Figure:
+    return {
+        "title": {"text": title, "font": {"size": 12, "color": MUTED}, "standoff": 10},
+        "gridcolor": RULE,
+        "zeroline": False,
+        "automargin": True,
+        "fixedrange": True,
+        "tickfont": {"color": MUTED},
+        "ticks": "",
+        "ticklabelstandoff": 5,
+        "separatethousands": True,
+        **more,
+    }
+
+
+def hover(lines: list[str]) -> Figure:
+    """A trace's hover labels, from plain text with line breaks."""
+    return {"hovertext": [plain(text).replace("\n", "<br>") for text in lines], "hoverinfo": "text"}
+
+
+def guide(at: float, along: str = "x", label: str = "", color: str = NEUTRAL) -> Figure:
+    """A reference line across the plot."""
+    across = "y" if along == "x" else "x"
+    text = {"text": plain(label), "textposition": "end", "textangle": 0, "yanchor": "bottom"}
+    return {
+        "type": "line",
+        f"{along}0": at,
+        f"{along}1": at,
+        f"{across}0": 0,
+        f"{across}1": 1,
+        f"{across}ref": "paper",
+        "line": {"color": color, "width": 1.2, "dash": "dot"},
+        "label": text | {"xanchor": "center" if along == "x" else "right", "font": {"size": 11}},
+    }
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A point whose `customdata` is a link leads there when clicked."""
+
+    traces: list[Figure]
+    layout: Figure
+    height: int = 320
+
+    def figure(self) -> Figure:
+        base = {
+            "height": self.height,
+            "margin": {"l": 8, "r": 12, "t": 28, "b": 8},
+            "font": {"family": FONT, "size": 12, "color": INK},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1,
+                "yanchor": "bottom",
+                "traceorder": "normal",
+            },
+            "hoverlabel": {
+                "bgcolor": INK,
+                "bordercolor": INK,
+                "font": {"color": "#fff"},
+                "align": "left",
+            },
+            "hovermode": "closest",
+            "dragmode": False,
+        }
+        return {"data": self.traces, "layout": base | self.layout}
+
+
+def multiples(titles: list[str], plots: list[Chart], row_height: int = 250) -> Chart:
+    """Small plots two abreast, as one chart. Titles are Plotly markup."""
+    across = min(len(plots), 2)
+    down = -(-len(plots) // across)
+    traces: list[Figure] = []
+    layout: Figure = {"annotations": [], "shapes": [], "showlegend": False, "bargap": 0.08}
+    for place, (title, plot) in enumerate(zip(titles, plots, strict=True)):
+        row, column = divmod(place, across)
+        x, y = (f"{letter}{place + 1 if place else ''}" for letter in "xy")
+        spans = _span(column, across, 0.22), _span(down - 1 - row, down, 0.5)
+        for name, other, span in ((x, y, spans[0]), (y, x, spans[1])):
+            layout[f"{name[0]}axis{name[1:]}"] = plot.layout[f"{name[0]}axis"] | {
+                "domain": span,
+                "anchor": other,
+            }
+        traces += [trace | {"xaxis": x, "yaxis": y} for trace in plot.traces]
+        for shape in plot.layout.get("shapes", []):
+            refs = {f"{n[0]}ref": f"{n} domain" if shape.get(f"{n[0]}ref") else n for n in (x, y)}
+            layout["shapes"].append(shape | refs)
+        corner = {
+            "xref": f"{x} domain",
+            "yref": f"{y} domain",
+            "x": 0,
+            "y": 1,
+            "xanchor": "left",
+            "yanchor": "bottom",
+        }
+        layout["annotations"].append({"text": title, "showarrow": False, **corner})
+    return Chart(traces, layout, 30 + row_height * down)
+
+
+def _span(place: int, count: int, gap: float) -> list[float]:
+    """One of `count` equal stretches of 0 to 1, with `gap` times a stretch between them."""
+    length = 1 / (count + gap * (count - 1))
+    return [place * (1 + gap) * length, min(1, (place * (1 + gap) + 1) * length)]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`tone` puts a side's dot before the text, and `bar`, from 0 to 1, a bar beside it."""
+
+    text: str
+    link: str = ""
+    tone: str = ""
+    note: str = ""
+    bar: float | None = None
+    bar_tone: str = "measure"
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    numeric: bool = False
+    link: str = ""
+    sorted: str = ""
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Pager:
+    text: str
+    previous: str
+    next: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    headings: list[Heading]
+    rows: list[list[Cell]]
+    pager: Pager | None = None
+
+    def figure(self) -> Figure:
+        return _text_table(
+            [heading.text for heading in self.headings],
+            [[c.text for c in row] for row in self.rows],
+        )
+
+
+@dataclass(frozen=True)
+class Rankings:
+    """Short ranked lists side by side: a title with its tone, then (name, value) pairs."""
+
+    lists: list[tuple[Cell, list[tuple[Cell, Cell]]]]
+
+    def figure(self) -> Figure:
+        traces = [
+            {
+                "type": "bar",
+                "orientation": "h",
+                "name": plain(title.text),
+                "y": [plain(name.text) for name, _ in rows],
+                "x": [value.bar for _, value in rows],
+                "text": [value.text for _, value in rows],
+                "marker": {"color": COLORS[title.tone or "measure"]},
+            }
+            for title, rows in self.lists
+        ]
+        layout = {
+            "xaxis": axis(visible=False),
+            "yaxis": axis(type="category", autorange="reversed"),
+        }
+        rows = sum(len(rows) for _, rows in self.lists)
+        return Chart(traces, layout | {"barmode": "overlay"}, 120 + 22 * rows).figure()
+
+
+@dataclass(frozen=True)
+class Tile:
+    value: str
+    label: str
+    note: str = ""
+    link: str = ""
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Tiles:
+    tiles: list[Tile]
+
+    def figure(self) -> Figure:
+        return _text_table(["", "", ""], [[t.label, t.value, t.note] for t in self.tiles])
+
+
+@dataclass(frozen=True)
+class Post:
+    """`parts` alternate between plain and highlighted text."""
+
+    author: Cell
+    when: str
+    parts: list[str]
+    reach: str
+
+
+@dataclass(frozen=True)
+class PostList:
+    posts: list[Post]
+    pager: Pager | None = None
+
+    def figure(self) -> Figure:
+        rows = [[p.author.text, p.when, "".join(p.parts), p.reach] for p in self.posts]
+        return _text_table(["Author", "Time", "Text", "Reach"], rows)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something placed on a canvas, with y growing downwards: a word, or a network's node."""
+
+    label: str
+    x: float
+    y: float
+    size: float
+    tone: str
+    link: str
+    note: str
+    width: float = 0
+
+
+@dataclass(frozen=True)
+class Clouds:
+    """Word clouds of one size, each with its title. A word's `size` is its font size."""
+
+    clouds: list[tuple[Cell, list[Mark]]]
+    width: int
+    height: int
+
+    def figure(self) -> Figure:
+        traces = [
+            {
+                "type": "scatter",
+                "mode": "text",
+                "name": plain(title.text),
+                "x": [word.x + place * self.width for word in words],
+                "y": [word.y for word in words],
+                "text": [plain(word.label) for word in words],
+                "textfont": {"size": [w.size for w in words], "color": COLORS[title.tone]},
+                **hover([word.note for word in words]),
+            }
+            for place, (title, words) in enumerate(self.clouds)
+        ]
+        width = self.width * len(traces)
+        return _canvas(traces, width, self.height, width=width + 20)
+
+
+@dataclass(frozen=True)
+class Network:
+    """`edges` are (from, to, weight between 0 and 1). `trail` leads back up from a drill-down."""
+
+    nodes: list[Mark]
+    edges: list[tuple[int, int, float]]
+    directed: bool
+    legend: list[Cell]
+    width: int
+    height: int
+    trail: list[Cell] = field(default_factory=list)
+
+    def figure(self) -> Figure:
+        ends = [(self.nodes[a], self.nodes[b], None) for a, b, _ in self.edges]
+        lines = {
+            "type": "scatter",
+            "mode": "lines",
+            "x": [node and node.x for edge in ends for node in edge],
+            "y": [node and node.y for edge in ends for node in edge],
+            "line": {"color": RULE, "width": 1},
+            "hoverinfo": "skip",
+        }
+        dots = {
+            "type": "scatter",
+            "mode": "markers+text",
+            "x": [node.x for node in self.nodes],
+            "y": [node.y for node in self.nodes],
+            "text": [plain(node.label) for node in self.nodes],
+            "textposition": "bottom center",
+            "marker": {
+                "size": [node.size for node in self.nodes],
+                "color": [COLORS[node.tone] for node in self.nodes],
+            },
+            **hover([node.note for node in self.nodes]),
+        }
+        return _canvas([lines, dots], self.width, self.height, showlegend=False)
+
+
+Drawing = Chart | Grid | Rankings | Tiles | PostList | Clouds | Network
+
+
+def _canvas(traces: list[Figure], across: float, down: int, **layout: Any) -> Figure:
+    hidden = {
+        "xaxis": axis(visible=False, range=[0, across]),
+        "yaxis": axis(visible=False, range=[down, 0]),
+    }
+    return Chart(traces, hidden | layout, down + 40).figure()
+
+
+def _text_table(headings: list[str], rows: list[list[str]]) -> Figure:
+    columns = [[plain(text) for text in column] for column in zip(*rows, strict=True)]
+    trace = {
+        "type": "table",
+        "header": {
+            "values": [plain(h) for h in headings],
+            "align": "left",
+            "fill": {"color": RULE},
+        },
+        "cells": {"values": columns, "align": "left", "height": 26, "fill": {"color": "#fff"}},
+    }
+    return Chart([trace], {}, 100 + 26 * len(rows)).figure()

@@ -1,0 +1,235 @@
+"""Who drives the conversation: the leaderboards."""
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from polardash.dataset import account_key
+from polardash.errors import Unavailable
+from polardash.panels import accounts, wording
+from polardash.panels.drawings import Cell, Rankings
+from polardash.panels.grids import Column, Paging, grid, ranking, text_column, top
+from polardash.panels.palette import POLES, sides_of
+from polardash.panels.panel import Answer, Choice, Search, panel
+from polardash.panels.wording import counted, number, percent
+from polardash.pipeline import network
+from polardash.pipeline.study import Study
+
+_PER_SIDE = 10
+# Tien et al. compare the sides over the twenty most reposted accounts.
+_MOST_REPOSTED = 20
+
+
+def _measure_titles(study: Study) -> dict[str, str]:
+    return {
+        "in_degree": f"Times {accounts.tie_verb(study)}",
+        "out_degree": f"{accounts.tie_noun(study).capitalize()} made",
+        "pagerank": "PageRank",
+        "authority": "Authority",
+        "hub": "Hub",
+    }
+
+
+def _fixed_note(study: Study) -> str:
+    return (
+        ""
+        if study.scope.is_everything
+        else " · PageRank, authority and hub are from the whole network"
+    )
+
+
+def _received(study: Study) -> tuple[np.ndarray, np.ndarray]:
+    """The selected accounts that received a tie, and how many each received."""
+    study.get(network.graph)
+    rows = accounts.selected_accounts(study)
+    rows = rows[accounts.in_degree(study)[rows] > 0]
+    if not len(rows):
+        raise Unavailable(f"No account in this selection was {accounts.tie_verb(study)}.")
+    return rows, accounts.in_degree(study)[rows]
+
+
+@panel(
+    "Leading voices on each side",
+    "Bars are on one scale for both sides. PageRank counts a tie for more when it comes from an "
+    "account that ranks high itself. Authorities are endorsed by good hubs, and hubs endorse good "
+    "authorities; these two gather in the densest part of a network, so compare them "
+    "within a side.",
+    wide=True,
+)
+def side_leaders(study: Study) -> Answer:
+    study.get(network.graph)
+    choice = Choice("rank", "Rank by", _measure_titles(study))
+    name, sides, rows = choice.of(study), sides_of(study), accounts.selected_accounts(study)
+    values = accounts.measure(study, name)
+    rows = rows[values[rows] > 0]
+    groups = {pole: rows[accounts.side(study)[rows] == pole] for pole in POLES}
+    leaders = {
+        pole: group[top(values[group], _PER_SIDE)] for pole, group in groups.items() if len(group)
+    }
+    if not leaders:
+        raise Unavailable("No account with a side ranks here under this filter.")
+    listed = np.concatenate(list(leaders.values()))
+    show = wording.small if name in accounts.CENTRALITIES else number
+    lists = [
+        ranking(
+            sides,
+            pole,
+            [accounts.account_cell(study, row) for row in group],
+            values[group],
+            values[listed].max(),
+            show,
+        )
+        for pole, group in leaders.items()
+    ]
+    firsts = [
+        f"{ranked[0][0].text} leads {sides.phrase(pole)}"
+        for pole, (_, ranked) in zip(leaders, lists, strict=True)
+    ]
+    measure = choice.options[name]
+    finding = f"{wording.listing(firsts)}, by {measure if name == 'pagerank' else measure.lower()}."
+    basis = counted(len(rows), "account") + (
+        _fixed_note(study) if name in accounts.CENTRALITIES else ""
+    )
+    return Answer(
+        accounts.account_table(study, listed, (name,)), Rankings(lists), finding, basis, (choice,)
+    )
+
+
+@panel(
+    "Leaderboard",
+    "Click a heading to sort by it, and an account for its profile. The two counts follow the "
+    "keyword and date filters. PageRank (damping 0.85), authority and hub each sum to 1 over the "
+    "network's largest connected part; accounts outside it have none.",
+    wide=True,
+)
+def leaderboard(study: Study) -> Answer:
+    titles, search = _measure_titles(study), Search("find", "Find an account")
+    paging = Paging(study, "leaderboard", (*titles, "score"), size=15)
+    rows = everyone = accounts.selected_accounts(study)
+    if wanted := account_key(study.selection.get(search.name)):
+        found = pc.match_substring(study.data.keys, wanted)
+        if "name" in study.data.attributes:
+            names = study.data.attributes["name"]
+            by_name = pc.match_substring(names.dictionary, wanted, ignore_case=True).take(
+                names.indices
+            )
+            found = pc.or_(found, by_name.fill_null(False))
+        rows = rows[found.to_numpy(zero_copy_only=False)[rows]]
+    values = accounts.measure(study, paging.order[0])[rows]
+    table = accounts.account_table(study, rows[paging.rows(values)])
+    columns = [
+        accounts.account_column(study),
+        text_column("side", "Side"),
+        text_column("community", "Community", accounts.community_cell(study)),
+        *(
+            Column(k, title, wording.small if k in accounts.CENTRALITIES else number)
+            for k, title in titles.items()
+        ),
+        Column("score", "Score", wording.signed),
+    ]
+    received = accounts.in_degree(study)[everyone]
+    few = max(1, min(_MOST_REPOSTED, len(everyone) // 5))
+    finding = ""
+    if wanted:
+        finding = f"{counted(len(rows), 'account')} found for “{study.selection.get(search.name)}”."
+    elif received.any():
+        share = percent(received[top(received, few)].sum() / received.sum())
+        finding = (
+            f"{counted(few, 'account')} of {len(everyone):,} drew {share} of the "
+            f"{accounts.tie_noun(study)}."
+        )
+    return Answer(
+        table,
+        grid(table, columns, paging, len(rows)),
+        finding,
+        counted(len(everyone), "account") + _fixed_note(study),
+        (search,),
+        lambda: accounts.account_table(study, rows[paging.ranked(values)]),
+    )
+
+
+@panel(
+    "Reach beyond the community",
+    "For the most reposted accounts: ties received from other communities, divided by those from "
+    "their own. Near 0, an account speaks to its own circle; above 1, mostly to others. The sides' "
+    "means are over the twenty most reposted. Tien et al. found 0.27 (Left) and 0.05 (Right).",
+)
+def community_reach(study: Study) -> Answer:
+    rows, received = _received(study)
+    membership, ties, sides = study.get(network.membership), study.scope.ties, sides_of(study)
+    rows, received = rows[membership[rows] > 0], received[membership[rows] > 0]
+    same = membership[ties.source] == membership[ties.target]
+    inside = np.bincount(ties.target, ties.weight * same, len(membership))[rows]
+    ratio = (received - inside) / np.where(inside > 0, inside, np.nan)
+
+    def table(places: np.ndarray) -> pd.DataFrame:
+        return accounts.account_table(study, rows[places], ("in_degree",)).assign(
+            inside=accounts.whole(inside[places]),
+            outside=accounts.whole((received - inside)[places]),
+            ratio=ratio[places],
+        )
+
+    paging = Paging(study, "reach", size=10)
+    page, leading = table(paging.rows(received)), top(received, _MOST_REPOSTED)
+    columns = [
+        accounts.account_column(study),
+        Column("inside", "From inside"),
+        Column("outside", "From outside"),
+        Column("ratio", "Ratio", wording.decimal),
+    ]
+    means = [
+        f"{wording.decimal(np.nanmean(group))} on {sides.phrase(pole)}"
+        for pole in POLES
+        for group in [ratio[leading][accounts.side(study)[rows[leading]] == pole]]
+        if not np.isnan(group).all()
+    ]
+    finding = (
+        f"For the top accounts, the mean ratio of outside to inside is {wording.listing(means)}."
+        if means
+        else ""
+    )
+    basis = f"{counted(len(rows), 'account')} {accounts.tie_verb(study)}"
+    drawing = grid(page, columns, paging, len(rows))
+    return Answer(page, drawing, finding, basis, all_rows=lambda: table(paging.ranked(received)))
+
+
+@panel(
+    "Heard across the divide",
+    "Accounts by the ties that they received from the other side, and the share of all their ties "
+    "from either side that these make up.",
+)
+def crossover(study: Study) -> Answer:
+    rows, _ = _received(study)
+    side, by_side = accounts.side(study), accounts.received_by_side(study)
+    rows = rows[side[rows] != 0]
+    other = by_side[rows, 1 - side[rows]]
+    sided = len(rows)
+    rows, other = rows[other > 0], other[other > 0]
+    verb = accounts.tie_verb(study)
+    if not len(rows):
+        raise Unavailable(f"No account in this selection was {verb} by the other side.")
+    share = other / by_side[rows][:, ::2].sum(axis=1)
+
+    def table(places: np.ndarray) -> pd.DataFrame:
+        return accounts.account_table(study, rows[places], ("in_degree",)).assign(
+            from_other_side=accounts.whole(other[places]), share=share[places]
+        )
+
+    paging = Paging(study, "crossover", size=10)
+    page = table(paging.rows(other))
+    columns = [
+        accounts.account_column(study),
+        Column("from_other_side", "From the other side"),
+        Column("share", "Share", lambda value: Cell(percent(value), bar=value)),
+    ]
+    finding = (
+        f"Of the accounts that anyone {verb}, {percent(len(rows) / sided)} reached the other side."
+    )
+    drawing = grid(page, columns, paging, len(rows))
+    return Answer(
+        page,
+        drawing,
+        finding,
+        f"{len(rows):,} of {counted(sided, 'account')}",
+        all_rows=lambda: table(paging.ranked(other)),
+    )

@@ -1,0 +1,56 @@
+"""One colour means one thing. assets/theme.css gives the same tones to the page."""
+
+from dataclasses import dataclass
+
+from polardash.pipeline.scores import scores
+from polardash.pipeline.study import Study
+
+COLORS = {
+    "left": "#2f74c8",
+    "right": "#d8493c",
+    "a": "#12948a",
+    "b": "#d98a12",
+    "none": "#9a9a96",
+    "measure": "#6f6a8f",
+}
+NEUTRAL, MEASURE = COLORS["none"], COLORS["measure"]
+POLES = (-1, 1)
+
+
+@dataclass(frozen=True)
+class Sides:
+    """Left and Right, in blue and red, only when something anchors them."""
+
+    anchored: bool
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return ("Left", "Right") if self.anchored else ("Side A", "Side B")
+
+    def name(self, value: float) -> str:
+        """The side of a score. Zero and NaN have none."""
+        return self.names[int(value > 0)] if abs(value) > 0 else ""
+
+    def phrase(self, value: float) -> str:
+        """The side as it stands in a sentence."""
+        return f"the {self.name(value)}" if self.anchored else self.name(value)
+
+    def tone(self, value: float) -> str:
+        tones = ("left", "right") if self.anchored else ("a", "b")
+        return tones[int(value > 0)] if abs(value) > 0 else "none"
+
+    def color(self, value: float) -> str:
+        return COLORS[self.tone(value)]
+
+    def axis(self, measure: str) -> str:
+        return f"← {self.names[0]}   ·   {measure}   ·   {self.names[1]} →"
+
+
+def sides_of(study: Study) -> Sides:
+    found = study.optional(scores)
+    return Sides(found is not None and found.anchored)
+
+
+def translucent(color: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(color[1:])
+    return f"rgba({red},{green},{blue},{opacity})"

@@ -1,0 +1,77 @@
+"""What a panel is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from polardash.errors import InputError
+from polardash.panels.drawings import Drawing
+from polardash.pipeline.study import Study
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An option of the view, kept in the URL under `name`. The first one is the default."""
+
+    name: str
+    label: str
+    options: Mapping[str, str]
+
+    def of(self, study: Study) -> str:
+        value = study.selection.get(self.name) or next(iter(self.options))
+        if value not in self.options:
+            raise InputError(f"“{self.name}” must be one of {', '.join(self.options)}.")
+        return value
+
+
+@dataclass(frozen=True)
+class Search:
+    """A text box whose content is kept in the URL under `name`."""
+
+    name: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`finding` is one plain sentence from the data, and `basis` says what was counted.
+
+    Where the drawing shows only some rows, `all_rows` gives the whole table for download.
+    """
+
+    table: pd.DataFrame
+    drawing: Drawing
+    finding: str
+    basis: str
+    controls: tuple[Choice | Search, ...] = ()
+    all_rows: Callable[[], pd.DataFrame] | None = None
+
+    def whole_table(self) -> pd.DataFrame:
+        return self.all_rows() if self.all_rows else self.table
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    title: str
+    reading: str
+    answer: Callable[[Study], Answer]
+    wide: bool
+    obeys_filter: bool
+
+
+def panel(
+    title: str, reading: str, wide: bool = False, obeys_filter: bool = True
+) -> Callable[[Callable[[Study], Answer]], Panel]:
+    """`reading` tells how to read the drawing. A panel that lacks an input raises Unavailable."""
+
+    def define(answer: Callable[[Study], Answer]) -> Panel:
+        def whole(study: Study) -> Answer:
+            return answer(study.view(study.selection.unfiltered()))
+
+        return Panel(
+            answer.__name__, title, reading, answer if obeys_filter else whole, wide, obeys_filter
+        )
+
+    return define

@@ -1,0 +1,143 @@
+"""The posts behind a number."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from polardash.dataset import NO_TIME, NONE, REPOST
+from polardash.errors import Unavailable
+from polardash.panels import accounts
+from polardash.panels.drawings import Cell, Post, PostList
+from polardash.panels.grids import Paging
+from polardash.panels.palette import sides_of
+from polardash.panels.panel import Answer, Search, panel
+from polardash.panels.wording import counted, listing, number, percent
+from polardash.pipeline.study import Study
+from polardash.pipeline.vocabulary import terms
+from polardash.selection import spell
+
+_LONGEST_SHOWN = 1200
+
+
+@panel(
+    "Most shared posts",
+    "The texts that the selected accounts posted or reposted most, each shown once, "
+    "under its author.",
+    wide=True,
+)
+def top_posts(study: Study) -> Answer:
+    return post_list(study, accounts.selected_posts(study), "posts", study.selection.keywords)
+
+
+@panel(
+    "The posts behind a word",
+    "The most shared posts that contain the word, within the current filter.",
+    wide=True,
+)
+def word_posts(study: Study) -> Answer:
+    study.get(terms)
+    search = Search("word", "Type a word")
+    word, posts = study.selection.get(search.name), accounts.selected_posts(study)
+    posts = posts[study.scope.containing(word)[posts]] if word else posts[:0]
+    if not len(posts):
+        finding = (
+            f"No selected post contains “{word}”." if word else "Click any word to read its posts."
+        )
+        return Answer(pd.DataFrame(columns=["text"]), PostList([]), finding, "", (search,))
+    answer, sides = post_list(study, posts, "word", word, 6), sides_of(study)
+    everyone, using = (
+        np.bincount(accounts.side(study)[study.data.posts.author[rows]] + 1, minlength=3)
+        for rows in (study.scope.posts, posts)
+    )
+    rates = [
+        f"{percent(using[p + 1] / everyone[p + 1])} of posts on {sides.phrase(p)}"
+        for p in (-1, 1)
+        if everyone[p + 1]
+    ]
+    finding = f"“{word}” is in {listing(rates) or counted(len(posts), 'post')}."
+    return Answer(answer.table, answer.drawing, finding, answer.basis, (search,), answer.all_rows)
+
+
+def post_list(study: Study, posts: np.ndarray, name: str, highlight: str, size: int = 12) -> Answer:
+    """The distinct texts among these posts, by how often they were posted."""
+    study.get(terms)
+    data, sides = study.data, sides_of(study)
+    posts = posts[data.posts.text[posts] != NONE]
+    if not len(posts):
+        raise Unavailable("None of these posts has any text.")
+    cell = (
+        3 * data.posts.text[posts].astype(np.int64)
+        + accounts.side(study)[data.posts.author[posts]]
+        + 1
+    )
+    by_side = np.bincount(cell, minlength=3 * len(data.texts)).reshape(-1, 3)
+    copies = by_side[:, 0] + by_side[:, 1] + by_side[:, 2]
+    texts = np.flatnonzero(copies)
+    paging = Paging(study, name, size=size)
+
+    def table(chosen: np.ndarray) -> pd.DataFrame:
+        author, time = _first_posted(study, chosen)
+        stamps = pd.to_datetime(time.astype("datetime64[s]"), utc=True).tz_convert(
+            data.facts.timezone
+        )
+        columns = {
+            "author": data.handles.take(np.ma.masked_equal(author, NONE)).to_pylist(),
+            "time": stamps,
+        }
+        columns |= {"text": data.texts.take(chosen).to_pylist(), "posts": copies[chosen]}
+        return pd.DataFrame(columns | dict(zip(sides.names, by_side[chosen].T[::2], strict=True)))
+
+    shown = texts[paging.rows(copies[texts])]
+    page, marker = table(shown), _highlighter(highlight)
+    cards = []
+    for (author, time, text, count), (first, _, second) in zip(
+        page.iloc[:, :4].itertuples(index=False), by_side[shown], strict=True
+    ):
+        row = None if pd.isna(author) else data.find(author)
+        shares = [
+            f"{number(n)} on {sides.phrase(pole)}"
+            for pole, n in zip((-1, 1), (first, second), strict=True)
+            if n
+        ]
+        text = text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+        cards.append(
+            Post(
+                Cell("Unknown author") if row is None else accounts.account_cell(study, row),
+                "" if pd.isna(time) else f"{spell(time.date())}, {time:%H:%M}",
+                marker.split(text) if marker else [text],
+                f"Shared {count:,} times{': ' if shares else ''}{', '.join(shares)}"
+                if count > 1
+                else "",
+            )
+        )
+    finding = f"{counted(len(posts), 'post')} here carry {counted(len(texts), 'distinct text')}."
+    drawing = PostList(cards, paging.pager(len(texts)))
+    basis = counted(len(posts), "post")
+    return Answer(
+        page, drawing, finding, basis, all_rows=lambda: table(texts[paging.ranked(copies[texts])])
+    )
+
+
+def _first_posted(study: Study, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's author and time: the original's, or else what its first repost tells."""
+    posts = study.data.posts
+    wanted = np.zeros(len(study.data.texts) + 1, bool)
+    wanted[texts] = True
+    rows = np.flatnonzero(wanted[posts.text])
+    is_repost = posts.kind[rows] == REPOST
+    rows = rows[
+        np.lexsort((posts.time[rows], posts.time[rows] == NO_TIME, is_repost, posts.text[rows]))
+    ]
+    first = rows[np.searchsorted(posts.text[rows], texts)]
+    return np.where(
+        posts.kind[first] == REPOST, posts.target[first], posts.author[first]
+    ), posts.time[first]
+
+
+def _highlighter(keywords: str) -> re.Pattern[str] | None:
+    words = [word.strip() for word in keywords.split(",") if word.strip("* ")]
+    patterns = [
+        re.escape(w.rstrip("*")) + (r"\w*" if w.endswith("*") else r"(?![a-z\d])") for w in words
+    ]
+    return re.compile(rf"(?<![a-z\d])({'|'.join(patterns)})", re.IGNORECASE) if patterns else None

@@ -1,0 +1,128 @@
+"""Word counts under the filter, for the panels that show words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from polardash.analysis.contrast import chi_square, log_odds
+from polardash.errors import Unavailable
+from polardash.panels import accounts, wording
+from polardash.panels.drawings import (
+    Cell,
+)
+from polardash.panels.grids import top
+from polardash.panels.palette import POLES, Sides, sides_of
+from polardash.panels.panel import Choice
+from polardash.panels.wording import counted
+from polardash.pipeline import vocabulary
+from polardash.pipeline.scores import scores
+from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.text import WordCounts, count_words, word_counts
+
+KIND = Choice("terms", "Show", {"words": "Words", "hashtags": "Hashtags", "mentions": "Mentions"})
+CASE = Choice("case", "Letter case", {"ignore": "Any case", "match": "Match case"})
+SIZE = Choice("size", "Size by", {"uses": "Most used", "contrast": "Most distinctive"})
+_KINDS = {"words": vocabulary.WORD, "hashtags": vocabulary.HASHTAG, "mentions": vocabulary.MENTION}
+SIGNIFICANT_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The terms in use under the filter, with two rows of counts, one per side."""
+
+    words: pa.Array
+    uses: np.ndarray
+    distinct_uses: np.ndarray
+    counts: WordCounts
+
+    @cached_property
+    def contrast(self) -> tuple[np.ndarray, np.ndarray]:
+        if not self.uses.sum(axis=1).all():
+            raise Unavailable("A contrast needs posts from both sides, and this filter leaves one.")
+        return log_odds(*self.distinct_uses)
+
+    def spelled(self, places: np.ndarray) -> list[str]:
+        return self.words.take(places).to_pylist()
+
+
+@per_view
+def side_counts(study: Study) -> WordCounts:
+    terms, posts = study.get(vocabulary.terms), accounts.selected_posts(study)
+    if study.scope.is_everything:
+        return study.get(word_counts)
+    return count_words(study.data, terms, study.get(scores).side, posts)
+
+
+@per_view
+def tally_of(study: Study) -> Tally:
+    return count_terms(side_counts(study), study)
+
+
+def count_terms(counts: WordCounts, study: Study) -> Tally:
+    terms = study.get(vocabulary.terms)
+    wanted = study.get(vocabulary.word_kinds).kind == _KINDS[KIND.of(study)]
+    rows = np.vstack([counts.uses, counts.distinct_uses])
+    if CASE.of(study) == "match":
+        words, wanted = terms.spellings, wanted[terms.word]
+    else:
+        words = terms.usual_spelling
+        rows = np.array([np.bincount(terms.word, row, len(words)) for row in rows], np.int64)
+    used = np.flatnonzero(wanted & rows[:2].any(axis=0))
+    return Tally(words.take(used), rows[:2, used], rows[2:, used], counts)
+
+
+def filled_tally(study: Study) -> Tally:
+    if not len(tally_of(study).words):
+        raise Unavailable(f"The selected posts by accounts with a side have no {KIND.of(study)}.")
+    return tally_of(study)
+
+
+def term_table(tally: Tally, sides: Sides, places: np.ndarray) -> pd.DataFrame:
+    names = sides.names
+    columns = {
+        "word": tally.spelled(places),
+        **dict(zip(names, tally.uses[:, places], strict=True)),
+    }
+    if len(tally.words) and tally.uses.sum(axis=1).all():
+        ratio, z = tally.contrast
+        columns |= {
+            "chi_square": chi_square(*tally.uses)[places],
+            "log_odds": ratio[places],
+            "z": z[places],
+        }
+    return pd.DataFrame(columns)
+
+
+def word_link(study: Study, word: str) -> str:
+    kept = {choice.name: study.selection.get(choice.name) for choice in (KIND, CASE, SIZE)}
+    return study.selection.link("words", word=word, **kept) + "#word_posts"
+
+
+def word_cell(study: Study, word: str) -> Cell:
+    return Cell(word, word_link(study, word))
+
+
+def distinctive(study: Study, pole: int, count: int) -> np.ndarray:
+    z = filled_tally(study).contrast[1] * pole
+    places = top(z, count)
+    return places[z[places] > 0]
+
+
+def posts_per_side(study: Study) -> str:
+    posts, names = side_counts(study).posts, sides_of(study).names
+    return " · ".join(
+        f"{name}: {counted(n, 'post')}" for name, n in zip(names, posts, strict=True) if n
+    )
+
+
+def contrast_finding(study: Study) -> str:
+    tally, sides = filled_tally(study), sides_of(study)
+    parts = []
+    for pole in POLES:
+        places = distinctive(study, pole, 3)
+        if len(places := places[np.abs(tally.contrast[1][places]) >= SIGNIFICANT_Z]):
+            parts.append(f"{sides.phrase(pole)} says {wording.quoted(tally.spelled(places))}")
+    return wording.sentence("; ".join(parts) or "the sides use much the same words") + "."

@@ -1,0 +1,1 @@
+"""The dashboard: a shell and a filter bar around pages of panels."""

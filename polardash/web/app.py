@@ -1,0 +1,129 @@
+"""The Dash application. The browser reports the address; the server answers with the page at it."""
+
+import codecs
+import io
+from typing import Any
+
+import flask
+from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html, no_update
+from flask_caching import Cache
+
+from polardash.errors import PolardashError
+from polardash.panels.files import encode
+from polardash.panels.pages import find_panel
+from polardash.resources import ASSETS
+from polardash.selection import Selection
+from polardash.web.library import Library
+from polardash.web.markup import Markup, render
+from polardash.web.page import render_page
+
+_CACHE = {"CACHE_TYPE": "SimpleCache", "CACHE_THRESHOLD": 300, "CACHE_DEFAULT_TIMEOUT": 0}
+
+
+def create_app(library: Library, trusted_hosts: list[str] | None = None) -> Dash:
+    app = Dash(
+        __name__,
+        assets_folder=str(ASSETS),
+        title="polardash",
+        update_title="",
+        index_string=render("index"),
+        suppress_callback_exceptions=True,
+    )
+    app.server.config["TRUSTED_HOSTS"] = trusted_hosts
+    app.layout = _shell()
+    cache = Cache(app.server, config=_CACHE)
+    _add_page_callback(app, library, cache)
+    _add_browser_callbacks(app)
+    _add_routes(app, library)
+    return app
+
+
+def _shell() -> html.Div:
+    return html.Div(
+        [
+            Markup(id="navigation", html="", className="sidebar"),
+            html.Div(
+                [
+                    html.Div(
+                        [Markup(id="filters", html=""), Markup(id="progress", html="")],
+                        className="top",
+                    ),
+                    html.Main(id="content", tabIndex=-1),
+                ],
+                className="body",
+            ),
+            dcc.Store(id="address"),
+            dcc.Store(id="shown"),
+            dcc.Store(id="theme"),
+        ],
+        className="shell",
+    )
+
+
+def _add_page_callback(app: Dash, library: Library, cache: Cache) -> None:
+    @app.callback(
+        Output("navigation", "html"),
+        Output("filters", "html"),
+        Output("content", "children"),
+        Output("progress", "html"),
+        Output("shown", "data"),
+        Input("address", "data"),
+        prevent_initial_call=True,
+    )
+    def show(address: dict[str, Any]) -> tuple[Any, ...]:
+        page = render_page(library, cache, address["page"], Selection.parse(address["query"]))
+        shown = {
+            "title": page.title,
+            "dataset": page.dataset,
+            "waiting": page.waiting,
+            "turn": address.get("turn"),
+        }
+        # While the browser waits for the same work, only the progress bar moves.
+        if page.waiting and page.waiting == address.get("waiting"):
+            return no_update, no_update, no_update, page.progress, shown
+        return page.navigation, page.filters, page.content, page.progress, shown
+
+
+def _add_browser_callbacks(app: Dash) -> None:
+    """Their functions are in assets/callbacks.js."""
+    charts, networks = {"chart": ALL}, {"network": ALL}
+    wiring: dict[str, list[Any]] = {
+        "start": [Input("theme", "id")],
+        "settle": [Input("shown", "data")],
+        "followChart": [Input(charts, "clickData")],
+        "followNode": [Input(networks, "tapNodeData")],
+        "describeNode": [Input(networks, "mouseoverNodeData")],
+        "styleNetworks": [
+            Output(networks, "stylesheet"),
+            Input("theme", "data"),
+            Input(networks, "id"),
+        ],
+    }
+    for name, wires in wiring.items():
+        app.clientside_callback(ClientsideFunction("polardash", name), *wires)
+
+
+def _add_routes(app: Dash, library: Library) -> None:
+    @app.server.route("/download/<name>.csv")
+    def download(name: str) -> flask.Response:
+        try:
+            panel = find_panel(name)
+            view = library.view(
+                Selection.parse(flask.request.query_string.decode(errors="replace"))
+            )
+            table = view.ask(lambda study: panel.answer(study).whole_table(), patience=None)
+        except PolardashError as error:
+            return flask.Response(str(error), 400, mimetype="text/plain")
+        # The byte-order mark makes Excel read it as UTF-8.
+        content = io.BytesIO(codecs.BOM_UTF8 + encode(table))
+        return flask.send_file(content, "text/csv", True, f"{view.entry.name}-{name}.csv")
+
+    @app.server.after_request
+    def confine(response: flask.Response) -> flask.Response:
+        """The browser itself refuses any outside request, and any script that is not ours."""
+        response.headers["Content-Security-Policy"] = (
+            f"default-src 'self' data: blob:; script-src 'self' {' '.join(app.csp_hashes())}; "
+            "style-src 'self' 'unsafe-inline'"
+        )
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response

@@ -1,0 +1,65 @@
+"""The two drawings that need a script to paint them: Plotly charts and Cytoscape networks."""
+
+import dash_cytoscape
+from dash import dcc
+from dash.development.base_component import Component
+
+from polardash.panels.drawings import Chart, Drawing, Network
+from polardash.panels.palette import COLORS
+
+# Plotly's tool bar has a button that uploads the chart to its cloud.
+_PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
+
+
+def canvas(drawing: Drawing, name: str) -> Component | None:
+    if isinstance(drawing, Chart):
+        return dcc.Graph(
+            id={"chart": name},
+            figure=drawing.figure(),
+            config=_PLOTLY_CONFIG,  # type: ignore[arg-type]
+            responsive=True,
+            style={"height": drawing.height},
+        )
+    return _cytoscape(drawing, name) if isinstance(drawing, Network) else None
+
+
+def _cytoscape(network: Network, name: str) -> Component:
+    nodes = [
+        {
+            "data": {
+                "id": str(number),
+                "label": node.label,
+                "size": node.size,
+                "color": COLORS[node.tone],
+                "link": node.link,
+                "note": node.note,
+            },
+            "position": {"x": node.x, "y": node.y},
+        }
+        for number, node in enumerate(network.nodes)
+    ]
+    edges = [
+        {
+            "data": {
+                "source": str(source),
+                "target": str(target),
+                "strength": strength,
+                "color": COLORS[network.nodes[source].tone],
+                "arrow": "triangle" if network.directed else "none",
+            }
+        }
+        for source, target, strength in network.edges
+    ]
+    return dash_cytoscape.Cytoscape(
+        # A new id for new content, or Cytoscape would keep the old positions and zoom.
+        id={"network": f"{name}-{hash(tuple(network.nodes))}"},
+        elements=nodes + edges,
+        layout={"name": "preset", "padding": 24},
+        stylesheet=[],
+        minZoom=0.25,
+        maxZoom=2.5,
+        responsive=True,
+        autounselectify=True,
+        className="network",
+        style={"width": "100%", "aspectRatio": f"{network.width} / {network.height}"},
+    )

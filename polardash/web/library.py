@@ -1,0 +1,72 @@
+"""The data sets that the server has open."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import wait
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from polardash.errors import InputError, PolardashError
+from polardash.pipeline.study import Pending, Study
+from polardash.selection import Selection
+from polardash.store.workspace import Entry, Workspace
+from polardash.web.jobs import Job, Jobs
+
+T = TypeVar("T")
+# Work that is done within this many seconds goes by without a progress bar.
+PATIENCE = 0.35
+_OPEN_DATASETS = 3
+
+
+@dataclass(frozen=True)
+class View:
+    """One request's study. It never computes: what is missing goes to the workers."""
+
+    entry: Entry
+    study: Study
+    jobs: Jobs
+
+    def job(self, pending: Pending) -> Job:
+        return self.jobs.request(self.entry, pending.study, pending.stage)
+
+    def ask(self, question: Callable[[Study], T], patience: float | None = PATIENCE) -> T:
+        """Raises Pending if a job that it needs is still running `patience` seconds in."""
+        while True:
+            try:
+                return question(self.study)
+            except Pending as pending:
+                job = self.job(pending)
+                wait([job.future], None if patience is None else max(patience - job.seconds, 0))
+                if not job.future.done():
+                    raise
+                if error := job.future.exception():
+                    cause = str(error) or type(error).__name__
+                    raise PolardashError(f"{pending.stage.activity} failed: {cause}") from error
+
+
+class Library:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.jobs = Jobs()
+        self._studies: OrderedDict[str, Study] = OrderedDict()
+        self._guard = threading.Lock()
+
+    def view(self, selection: Selection) -> View:
+        """Without a data set in the selection, the newest one."""
+        name = selection.get("dataset") or next(iter(self.workspace.names()), "")
+        if not name:
+            raise InputError("There is no data set yet. Add one with “polardash import”.")
+        entry = self.workspace.entry(name)
+        study = self._study(entry).view(selection.change({"dataset": name}))
+        return View(entry, study, self.jobs)
+
+    def _study(self, entry: Entry) -> Study:
+        with self._guard:
+            if entry.version not in self._studies:
+                self._studies[entry.version] = replace(Study.of(entry), computes=False)
+                self.jobs.prepare(entry)
+            self._studies.move_to_end(entry.version)
+            if len(self._studies) > _OPEN_DATASETS:
+                self._studies.popitem(last=False)
+            return self._studies[entry.version]
