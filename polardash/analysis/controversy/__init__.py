@@ -1,0 +1,1 @@
+"""Controversy measures, their null models and the verdict."""
