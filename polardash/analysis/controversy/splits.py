@@ -11,7 +11,6 @@ from polardash.analysis.bisection import network_lean, spectral_axes
 # METIS may leave one side 40% above an even half, as in Salloum, Chen and Kivelä.
 METIS_IMBALANCE = 400
 PROPAGATION_ROUNDS = 100
-_SWALLOWED_BELOW = 0.01
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,12 @@ def _spectral(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
 
 def _default(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
     side = network_lean(adjacency, seed) > 0
-    # Without camps the vote can end unanimous, and a null draw still needs two sides.
-    return side if side.mean() >= _SWALLOWED_BELOW else _spectral(adjacency, seed)
+    if side.mean() >= 0.25:
+        return side
+    # Without camps the vote tends to unanimity, and a null draw still needs two sides.
+    unvoted = _spectral(adjacency, seed)
+    swallowed = side.mean() < min(unvoted.mean(), 1 - unvoted.mean()) / 2
+    return unvoted if swallowed else side
 
 
 def _metis(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
