@@ -11,9 +11,9 @@ import plotly.graph_objects as go
 
 from polardash.errors import InputError, PolardashError
 from polardash.panels import exports
-from polardash.panels.drawings import plain
+from polardash.panels.kit.drawings import plain
+from polardash.panels.kit.palette import sides_of
 from polardash.panels.pages import PANELS, find_panel
-from polardash.panels.palette import sides_of
 from polardash.pipeline.sources import check_names
 from polardash.pipeline.study import Study
 from polardash.readers import read_dataset

@@ -4,8 +4,10 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pyarrow as pa
@@ -134,6 +136,12 @@ class Dataset:
     def time_span(self) -> tuple[int, int] | None:
         known = self.posts.time[self.posts.time != NO_TIME]
         return (int(known.min()), int(known.max())) if len(known) else None
+
+    def local(self, seconds: int) -> datetime:
+        """A time in the data set's own zone, in which its days begin and end."""
+        return (datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(seconds))).astimezone(
+            ZoneInfo(self.facts.timezone)
+        )
 
     def names(self, accounts: np.ndarray) -> list[str]:
         return self.handles.take(np.asarray(accounts, dtype=np.int64)).to_pylist()

@@ -18,15 +18,23 @@ def spectral_axes(adjacency: sparse.csr_array, count: int, seed: int) -> np.ndar
     """
     degree = adjacency.sum(axis=1)
     scale = 1 / np.sqrt(degree + degree.mean())
-    normalised = adjacency.astype(float)
+    normalised = adjacency.astype(np.float32)  # The tolerance below needs no more.
     normalised.data *= np.repeat(scale, np.diff(adjacency.indptr)) * scale[adjacency.indices]
     if len(degree) < _DENSE_BELOW:
         vectors = np.linalg.eigh(normalised.toarray())[1]
     else:
         random = np.random.default_rng(seed)
-        start = random.random(len(degree))
-        vectors = eigsh(normalised, count + 1, which="LA", tol=1e-3, v0=start, rng=random)[1]
-    return vectors[:, ::-1][:, 1 : count + 1]
+        start = random.random(len(degree), np.float32)
+        vectors = eigsh(
+            normalised,
+            count + 1,
+            which="LA",
+            ncv=max(12, 2 * count + 6),
+            tol=1e-3,
+            v0=start,
+            rng=random,
+        )[1]
+    return vectors[:, ::-1][:, 1 : count + 1].astype(float)
 
 
 def vote(adjacency: sparse.csr_array, side: np.ndarray) -> np.ndarray:

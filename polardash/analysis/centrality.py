@@ -49,7 +49,8 @@ def hubs_and_authorities(weights: sparse.csr_array) -> tuple[np.ndarray, np.ndar
     count = narrow.shape[1]
     leading = np.ones(count)
     if count > 1:
-        product = LinearOperator((count, count), lambda x: (narrow @ x) @ narrow, dtype=float)
+        back = sparse.csr_array(narrow.T)
+        product = LinearOperator((count, count), lambda x: back @ (x @ back), dtype=float)
         found = eigsh(product, 1, which="LA", v0=leading, tol=_TOLERANCE, rng=0)[1]
         leading = np.abs(found[:, 0])
     authority = np.zeros(len(reached))

@@ -1,5 +1,6 @@
 """Which rated site a link leads to, and an account's mean rating over its links (Rao et al.)."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +15,7 @@ PLATFORMS = frozenset(
     | {"youtu.be", "tiktok.com", "reddit.com", "medium.com", "substack.com", "wordpress.com"}
     | {"blogspot.com", "tumblr.com", "linkedin.com", "google.com", "t.me", "bsky.app", "bit.ly"}
 )
-_ADDRESS = (
-    r"^(?:\w+://)?(?:[^/?#@]*@)?(?:www\.)?(?P<host>[\pL\pN.-]*[\pL\pN])(?::\d+)?(?P<path>/[^?#]*)?"
-)
+_HOST = re.compile(r"(?:[^?#@]*@)?(?:www\.)?([\w.-]*\w)?")
 
 
 @dataclass(frozen=True)
@@ -33,9 +32,8 @@ class LinkSums:
 
 def resolve(links: pa.Array, domains: list[str]) -> np.ndarray:
     """The row in `domains` of each link's most specific listed site, or −1."""
-    parts = pc.extract_regex(pc.utf8_lower(links), _ADDRESS)
-    hosts = pc.struct_field(parts, "host").fill_null("").dictionary_encode()
-    paths = pc.struct_field(parts, "path").fill_null("")
+    addresses = pc.replace_substring_regex(pc.utf8_lower(links), r"^https?://", "")
+    hosts = pc.list_element(pc.split_pattern(addresses, "/", max_splits=1), 0).dictionary_encode()
     host = hosts.indices.to_numpy()
     rows = {domain: row for row, domain in enumerate(domains) if domain not in PLATFORMS}
     sections: dict[str, list[str]] = {}
@@ -43,7 +41,7 @@ def resolve(links: pa.Array, domains: list[str]) -> np.ndarray:
         if "/" in domain:
             sections.setdefault(domain.partition("/")[0], []).append(domain)
 
-    names = hosts.dictionary.to_pylist()
+    names = [(m and m[1]) or "" for m in map(_HOST.match, hosts.dictionary.to_pylist())]
     whole_site = [next((rows[p] for p in _parents(name) if p in rows), -1) for name in names]
     site = np.array(whole_site, np.int32)[host]
     for number, name in enumerate(names):
@@ -51,8 +49,8 @@ def resolve(links: pa.Array, domains: list[str]) -> np.ndarray:
             if name in rows and name != domain.partition("/")[0]:
                 continue
             here = np.flatnonzero(host == number)
-            prefix = f"/{domain.partition('/')[2]}/"
-            inside = [f"{path}/".startswith(prefix) for path in paths.take(here).to_pylist()]
+            section = re.compile(rf"[^/]*/{re.escape(domain.partition('/')[2])}($|[/?#])")
+            inside = [bool(section.match(link)) for link in addresses.take(here).to_pylist()]
             site[here[inside]] = rows[domain]
     return site
 

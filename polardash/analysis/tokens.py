@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-_LINK = r"(?i)(?P<link>(?:https?://|\bwww\.).*[^.,;:!?)\]\x22'”’…])"
+_LINK_START = r"(?i)(?:https?://|\bwww\.)"
+_AFTER_LINK = ".,;:!?)]\"'”’…"
 _WORD_BREAK = r"[^\pL\pN\pM_#@']+"
 # English possessives, and the elided articles of French and Italian.
 _CLITICS = r"(?i)'s$|^(?:[cdjlmnst]|qu|dell|all|nell|dall|sull|un)'"
@@ -68,11 +69,13 @@ def tokenise(texts: pa.Array) -> Terms:
     pieces = pa.concat_arrays([names for _, names in per_batch])
     text_pieces = sparse.block_diag([counts for counts, _ in per_batch], format="csr")
 
-    link = pc.struct_field(pc.extract_regex(pieces, _LINK), "link")
-    linking = pc.is_valid(link).to_numpy(zero_copy_only=False)
-    offsets = np.r_[0, np.cumsum(linking)]
-    piece_links, links = _count(pa.LargeListArray.from_arrays(offsets, link.drop_null()))
-    piece_spellings, spellings = _count(split_words(pc.replace_substring_regex(pieces, _LINK, "")))
+    has_link = pc.match_substring_regex(pieces, _LINK_START)
+    linking = pieces.filter(has_link)
+    before = pc.replace_substring_regex(linking, f"{_LINK_START}.*", "")
+    link = pc.utf8_rtrim(_without_prefixes(linking, before), _AFTER_LINK)
+    offsets = np.r_[0, np.cumsum(has_link.to_numpy(zero_copy_only=False))]
+    piece_links, links = _count(pa.LargeListArray.from_arrays(offsets, link))
+    piece_spellings, spellings = _count(split_words(pc.replace_with_mask(pieces, has_link, before)))
 
     lowered = pc.utf8_lower(spellings)
     words = pc.unique(lowered).sort()
@@ -93,6 +96,15 @@ def split_words(texts: pa.Array) -> pa.Array:
     keep = pc.match_substring_regex(words, r"[\pL\pN]").to_numpy(zero_copy_only=False)
     offsets = np.r_[0, np.cumsum(keep)][lists.offsets.to_numpy()]
     return pa.LargeListArray.from_arrays(offsets, words.filter(keep))
+
+
+def _without_prefixes(pieces: pa.Array, prefixes: pa.Array) -> pa.Array:
+    has_one = pc.not_equal(prefixes, "")
+    pairs = zip(
+        pieces.filter(has_one).to_pylist(), prefixes.filter(has_one).to_pylist(), strict=True
+    )
+    rest = pa.array([piece.removeprefix(prefix) for piece, prefix in pairs], pieces.type)
+    return pc.replace_with_mask(pieces, has_one, rest)
 
 
 def _count(lists: pa.Array) -> tuple[sparse.csr_array, pa.Array]:

@@ -1,25 +1,33 @@
 """The `polardash` command. Each command loads what it needs, so that `--help` is instant."""
 
+import atexit
+import gc
 import os
 import sys
 
-from polardash.cli.commands import app
+from polardash.cli.commands import polardash
 from polardash.errors import PolardashError
 
 
 def main() -> None:
-    # Stages run side by side on their own threads, which BLAS's spinning ones would only slow.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
-    if not arguments or (
-        arguments[0].startswith("-") and arguments[0] not in ("--help", "--version")
-    ):
+    first = next(iter(arguments), "-")
+    if first.startswith("-") and first not in ("-h", "--help", "--version"):
         arguments = ["serve", *arguments]
+    _trim_start_up()
     try:
-        app(arguments, prog_name="polardash")
+        polardash(arguments, prog_name="polardash")
     except PolardashError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        sys.exit(
-            f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}"
-        )
+        where = f": {error.filename}" if error.filename else ""
+        sys.exit(f"Error: {error.strerror or error}{where}")
+
+
+def _trim_start_up() -> None:
+    """Loading libraries is a third of the core study's time, even on half a million posts."""
+    # Stages run side by side on their own threads, which BLAS's spinning ones would only slow.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Each import sets off searches for garbage, and so does the exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

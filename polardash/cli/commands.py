@@ -2,14 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Argument, Option
+import click
 
 from polardash.cli.terminal import Steps, describe_import, say
 from polardash.errors import InputError, PolardashError, Unavailable
@@ -20,45 +19,46 @@ if TYPE_CHECKING:
     from polardash.pipeline.study import Study
     from polardash.store.workspace import Entry, Workspace
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-Name = Annotated[str, Argument(help="The data set's name.")]
-Seed = Annotated[int | None, Option(help="Seed for all that is random. [default: 0]")]
-Relation = Annotated[str | None, Option(help="Ties: repost (default), reply, quote or mention.")]
-Method = Annotated[str | None, Option(help="Communities: louvain (default), leiden or infomap.")]
-Resolution = Annotated[float | None, Option(help="0.01 to 10; higher gives smaller communities.")]
-Left = Annotated[str | None, Option(help="Accounts or label values that are Left: a,b,c.")]
-Right = Annotated[str | None, Option(help="Accounts or label values that are Right.")]
-Labels = Annotated[str | None, Option(help="A column of the accounts table that gives sides.")]
-Outlets = Annotated[str | None, Option(help="Score follows by PCA on just these accounts.")]
-Language = Annotated[str | None, Option(help="Stop-word languages, as de,en. [default: detected]")]
-StopWords = Annotated[str | None, Option(help="Further words to leave out of word lists.")]
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(version("polardash"))
-        raise typer.Exit
+_PATH = click.Path(path_type=Path)
+_SETTINGS = {
+    "relation": "The ties: repost (default), reply, quote or mention.",
+    "method": "Communities by louvain (default), leiden or infomap.",
+    "resolution": "From 0.01 to 10 (default 1). Higher gives smaller communities.",
+    "seed": "Seed for all that is random (default 0).",
+    "left": "Accounts, or values of --labels, that are Left: a,b,c.",
+    "right": "Accounts, or values of --labels, that are Right.",
+    "labels": "A column of the accounts table that gives sides.",
+    "outlets": "Score follows by PCA on just these accounts.",
+    "language": "Stop-word languages, as de,en (default: detected).",
+    "stop_words": "Further words to leave out of word lists.",
+}
 
 
-@app.callback()
-def polardash(
-    version: Annotated[
-        bool, Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+def _settings_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, meaning in reversed(_SETTINGS.items()):
+        default = getattr(Settings, name)
+        kind = type(default) if isinstance(default, int | float) else str
+        command = click.option(f"--{name.replace('_', '-')}", type=kind, help=meaning)(command)
+    return command
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="polardash")
+def polardash() -> None:
     """See how polarized a conversation is. Without a command, opens the dashboard."""
 
 
-@app.command()
-def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8050,
-    no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
-    demo: Annotated[bool, Option("--demo", help="Add the demo, even beside other data.")] = False,
-) -> None:
+@polardash.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    default=8050,
+    type=click.IntRange(0, 65535),
+    help="The port (default 8050); 0 picks a free one.",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--demo", is_flag=True, help="Add the demo, even beside other data sets.")
+def serve(host: str, port: int, no_browser: bool, demo: bool) -> None:
     """Open the dashboard. An empty workspace gets a fictional demo."""
     from polardash.pipeline.importing import add_demo
     from polardash.pipeline.study import Study
@@ -71,36 +71,30 @@ def serve(
     server.serve(workspace, host, port, not no_browser, say)
 
 
-@app.command("import")
+@polardash.command("import")
+@click.argument("name")
+@click.argument("files", nargs=-1, required=True, type=_PATH, metavar="FILE_OR_FOLDER...")
+@click.option("--accounts", type=_PATH, help="A table of account attributes.")
+@click.option("--follows", type=_PATH, help="A table of follower, followed.")
+@click.option("--domains", type=_PATH, help="A table of rated news domains.")
+@click.option("--undirected", is_flag=True, help="Ties have no direction.")
+@click.option("--timezone", help="The zone of days, and of times without an offset.")
+@click.option("--replace", "overwrite", is_flag=True, help="Replace a data set of this name.")
+@click.option("--json", "as_json", is_flag=True, help="Print the receipt as JSON.")
+@_settings_options
 def import_(
-    context: typer.Context,
-    name: Name,
-    files: Annotated[list[Path], Argument(help="Posts or edge lists: files or folders.")],
-    accounts: Annotated[Path | None, Option(help="A table of account attributes.")] = None,
-    follows: Annotated[Path | None, Option(help="A table of follower, followed.")] = None,
-    domains: Annotated[Path | None, Option(help="A table of rated news domains.")] = None,
-    undirected: Annotated[bool, Option("--undirected", help="Ties have no direction.")] = False,
-    timezone: Annotated[str | None, Option(help="For days, and times without an offset.")] = None,
-    overwrite: Annotated[
-        bool, Option("--replace", help="Replace a data set of this name.")
-    ] = False,
-    as_json: Annotated[bool, Option("--json", help="Print the receipt as JSON.")] = False,
-    relation: Relation = None,
-    left: Left = None,
-    right: Right = None,
-    labels: Labels = None,
-    outlets: Outlets = None,
-    language: Language = None,
+    name: str, files: tuple[Path, ...], overwrite: bool, as_json: bool, **options: Any
 ) -> None:
-    """Read files into the workspace, as a data set."""
+    """Read posts or edge lists into the workspace."""
     from polardash.readers import read_dataset
 
     workspace = _workspace()
     workspace.check_new_name(name)
-    settings = _with_options(Settings(), context)
+    settings = _changed(Settings(), options)
+    reading = {option: value for option, value in options.items() if option not in _SETTINGS}
     with Steps() as steps:
         with steps.doing("Reading"):
-            data = read_dataset(files, accounts, follows, domains, undirected, timezone)
+            data = read_dataset(files, **reading)
         if settings != Settings():
             from polardash.pipeline.sources import check_names
 
@@ -111,29 +105,18 @@ def import_(
     print(json.dumps(receipt, indent=1) if as_json else describe_import(name, receipt))
 
 
-@app.command()
-def analyze(
-    context: typer.Context,
-    name: Name,
-    core: Annotated[bool, Option("--core", help="Only the core study.")] = False,
-    seed: Seed = None,
-    relation: Relation = None,
-    method: Method = None,
-    resolution: Resolution = None,
-    left: Left = None,
-    right: Right = None,
-    labels: Labels = None,
-    outlets: Outlets = None,
-    language: Language = None,
-    stop_words: StopWords = None,
-) -> None:
-    """Compute what the pages show. Settings given here are kept with the data set."""
+@polardash.command()
+@click.argument("name")
+@click.option("--core", is_flag=True, help="Only the core study.")
+@_settings_options
+def analyze(name: str, core: bool, **options: Any) -> None:
+    """Compute what the pages show. Settings given here are kept."""
     from polardash.pipeline import network
     from polardash.pipeline.sources import check_names
 
     workspace = _workspace()
     entry = workspace.entry(name)
-    if (settings := _with_options(entry.settings, context)) != entry.settings:
+    if (settings := _changed(entry.settings, options)) != entry.settings:
         check_names(entry.open(), settings)
         workspace.save_settings(name, settings)
     with _study(workspace.entry(name)) as study:
@@ -152,18 +135,13 @@ def analyze(
     print(f"Analysed “{name}”: {outcome}")
 
 
-@app.command()
-def export(
-    name: Name,
-    table: Annotated[str, Argument(help="summary, accounts, posts, edges, or a panel's name.")],
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="A .csv, .tsv, .json, .parquet or .xlsx file.")
-    ] = None,
-    query: Annotated[
-        str, Option("--filter", help="As in the dashboard's URL: side=left&q=vote.")
-    ] = "",
-) -> None:
-    """Write a table, computing what is missing."""
+@polardash.command()
+@click.argument("name")
+@click.argument("table")
+@click.option("-o", "--output", type=_PATH, help="A .csv, .tsv, .json, .parquet or .xlsx file.")
+@click.option("--filter", "query", default="", help="As in the dashboard's URL: side=left&q=vote.")
+def export(name: str, table: str, output: Path | None, query: str) -> None:
+    """Write a table, such as summary or accounts, computing what is missing."""
     from polardash.panels import exports, files
     from polardash.store.atomic import replacing
 
@@ -175,7 +153,7 @@ def export(
     if output and not output.parent.is_dir():
         raise InputError(f"Cannot write “{output}”: there is no folder {output.parent}.")
     with _study(_workspace().entry(name)) as whole:
-        study = whole.view(Selection.parse(query.rpartition("?")[2] if "://" in query else query))
+        study = whole.view(Selection.parse(query.partition("?")[2] if "://" in query else query))
         if table in exports.RECORDS and ending == ".json":
             content = json.dumps(exports.RECORDS[table](study), indent=1).encode() + b"\n"
         else:
@@ -187,7 +165,7 @@ def export(
             file.write(content)
 
 
-@app.command("list")
+@polardash.command("list")
 def list_() -> None:
     """List the data sets in the workspace."""
     workspace = _workspace()
@@ -196,17 +174,16 @@ def list_() -> None:
     for name in names:
         try:
             receipt = workspace.entry(name).facts.receipt
-            print(
-                f"{name:<{max(map(len, names))}}  {receipt['posts']:>11,} posts  "
-                f"{receipt['authors']:>10,} authors"
-            )
+            counts = f"{receipt['posts']:>11,} posts  {receipt['authors']:>10,} authors"
+            print(f"{name:<{max(map(len, names))}}  {counts}")
         except PolardashError as error:
             print(f"{name}  {error}")
 
 
-@app.command()
-def remove(name: Name) -> None:
-    """Remove a data set and its results. The files it was imported from stay."""
+@polardash.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Remove a data set and its results. The files it came from stay."""
     _workspace().remove(name)
     print(f"Removed “{name}”.")
 
@@ -217,9 +194,8 @@ def _workspace() -> "Workspace":
     return Workspace()
 
 
-def _with_options(settings: Settings, context: typer.Context) -> Settings:
-    given: dict[str, Any] = context.params
-    return replace(settings, **{n: given[n] for n in vars(settings) if given.get(n) is not None})
+def _changed(settings: Settings, options: dict[str, Any]) -> Settings:
+    return replace(settings, **{n: options[n] for n in _SETTINGS if options[n] is not None})
 
 
 @contextmanager

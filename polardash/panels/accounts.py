@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from polardash.errors import Unavailable
-from polardash.panels import wording
-from polardash.panels.drawings import Cell
-from polardash.panels.grids import Column, text_column
-from polardash.panels.palette import sides_of
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Cell
+from polardash.panels.kit.grids import Column, text_column
+from polardash.panels.kit.palette import sides_of
 from polardash.pipeline import network
 from polardash.pipeline.scores import scores
 from polardash.pipeline.study import Study, per_view

@@ -6,13 +6,14 @@ from scipy import sparse
 
 from polardash.dataset import NONE
 from polardash.errors import Unavailable
-from polardash.panels import accounts, ties, wording
-from polardash.panels.drawings import Cell, Chart, axis, guide, hover
-from polardash.panels.grids import Column, Paging, grid, text_column
-from polardash.panels.labels import label_trace
-from polardash.panels.palette import MEASURE, POLES, Sides, translucent
-from polardash.panels.panel import Answer, panel
-from polardash.panels.wording import counted, decimal, percent
+from polardash.panels import accounts, ties
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Cell, Chart, axis, guide, hover
+from polardash.panels.kit.grids import Column, Paging, grid, text_column
+from polardash.panels.kit.labels import label_trace
+from polardash.panels.kit.palette import MEASURE, POLES, Sides, translucent
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.pipeline import network
 from polardash.pipeline.scores import diversity_within
 from polardash.pipeline.study import Study, per_view

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polardash.analysis.contrast import chi_square
-from polardash.panels.drawings import (
+from polardash.panels.kit.drawings import (
     Cell,
     Chart,
     Rankings,
@@ -14,10 +14,11 @@ from polardash.panels.drawings import (
     guide,
     hover,
 )
-from polardash.panels.grids import Column, Paging, grid, ranking, text_column, top
-from polardash.panels.labels import label_trace
-from polardash.panels.palette import NEUTRAL, POLES, sides_of, translucent
-from polardash.panels.panel import Answer, panel
+from polardash.panels.kit.grids import Column, Paging, grid, ranking, text_column, top
+from polardash.panels.kit.labels import label_trace
+from polardash.panels.kit.palette import NEUTRAL, POLES, sides_of, translucent
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import decimal, number
 from polardash.panels.tally import (
     KIND,
     SIGNIFICANT_Z,
@@ -29,7 +30,6 @@ from polardash.panels.tally import (
     word_cell,
     word_link,
 )
-from polardash.panels.wording import decimal, number
 from polardash.pipeline.study import Study
 
 _PLOTTED_WORDS, _LABELLED_WORDS, _LISTED_WORDS = 700, 80, 10

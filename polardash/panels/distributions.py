@@ -6,10 +6,10 @@ import pandas as pd
 from polardash.analysis.centrality import is_high_hub
 from polardash.errors import Unavailable
 from polardash.panels import accounts
-from polardash.panels.drawings import Chart, axis, guide, hover
-from polardash.panels.palette import MEASURE, NEUTRAL, POLES, sides_of
-from polardash.panels.panel import Answer, panel
-from polardash.panels.wording import counted, listing, number, percent
+from polardash.panels.kit.drawings import Chart, axis, guide, hover
+from polardash.panels.kit.palette import MEASURE, NEUTRAL, POLES, sides_of
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, listing, number, percent
 from polardash.pipeline import network
 from polardash.pipeline.study import Study, per_view
 

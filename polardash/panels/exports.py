@@ -11,9 +11,10 @@ import pyarrow as pa
 from polardash.analysis.graph import edge_ends
 from polardash.dataset import NONE, QUOTE, REPLY, REPOST
 from polardash.errors import InputError
-from polardash.panels import accounts
+from polardash.panels import accounts, ideology, switchers, timeline, topics
+from polardash.panels.kit.palette import sides_of
+from polardash.panels.kit.panel import Tables
 from polardash.panels.pages import PANELS
-from polardash.panels.palette import sides_of
 from polardash.pipeline import network
 from polardash.pipeline.scores import assortativity, evidence, scores
 from polardash.pipeline.study import Study
@@ -113,10 +114,14 @@ def without_nan(value: Any) -> Any:
 
 
 RECORDS: dict[str, Callable[[Study], dict[str, Any]]] = {"summary": summary}
-TABLES: dict[str, Callable[[Study], pd.DataFrame]] = {
+TABLES: Tables = {
     "accounts": account_rows,
     "posts": post_rows,
     "edges": edge_rows,
+    **topics.TABLES,
+    **ideology.TABLES,
+    **timeline.TABLES,
+    **switchers.TABLES,
 }
 
 

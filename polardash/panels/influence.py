@@ -6,12 +6,13 @@ import pyarrow.compute as pc
 
 from polardash.dataset import account_key
 from polardash.errors import Unavailable
-from polardash.panels import accounts, wording
-from polardash.panels.drawings import Cell, Rankings
-from polardash.panels.grids import Column, Paging, grid, ranking, text_column, top
-from polardash.panels.palette import POLES, sides_of
-from polardash.panels.panel import Answer, Choice, Search, panel
-from polardash.panels.wording import counted, number, percent
+from polardash.panels import accounts
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Cell, Rankings
+from polardash.panels.kit.grids import Column, Paging, grid, ranking, text_column, top
+from polardash.panels.kit.palette import POLES, sides_of
+from polardash.panels.kit.panel import Answer, Choice, Search, panel
+from polardash.panels.kit.wording import counted, number, percent
 from polardash.pipeline import network
 from polardash.pipeline.study import Study
 

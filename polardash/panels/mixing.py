@@ -6,11 +6,12 @@ import pandas as pd
 from polardash.analysis.mixing import SHUFFLES, Mixing, mixing
 from polardash.analysis.sides import Source
 from polardash.errors import Unavailable
-from polardash.panels import accounts, ties, wording
-from polardash.panels.drawings import Chart, Figure, axis, guide, hover
-from polardash.panels.palette import MEASURE, NEUTRAL, Sides, translucent
-from polardash.panels.panel import Answer, panel
-from polardash.panels.wording import counted, decimal, percent
+from polardash.panels import accounts, ties
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Chart, Figure, axis, guide, hover
+from polardash.panels.kit.palette import MEASURE, NEUTRAL, Sides, translucent
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.pipeline.scores import correlation_null, evidence
 from polardash.pipeline.study import Study, per_view
 

@@ -7,16 +7,17 @@ import pandas as pd
 from scipy import sparse
 
 from polardash.errors import Unavailable
-from polardash.panels import accounts, ties, wording
-from polardash.panels.arrangement import HEIGHT, WIDTH, arrange
+from polardash.panels import accounts, ties
 from polardash.panels.communities import community_table, method_note
-from polardash.panels.drawings import Cell, Mark, Network
-from polardash.panels.grids import Column, Paging, grid, text_column, top
-from polardash.panels.labels import uncrowded
-from polardash.panels.palette import POLES, sides_of
-from polardash.panels.panel import Answer, Search, panel
+from polardash.panels.kit import wording
+from polardash.panels.kit.arrangement import HEIGHT, WIDTH, arrange
+from polardash.panels.kit.drawings import Cell, Mark, Network
+from polardash.panels.kit.grids import Column, Paging, grid, text_column, top
+from polardash.panels.kit.labels import uncrowded
+from polardash.panels.kit.palette import POLES, sides_of
+from polardash.panels.kit.panel import Answer, Search, panel
+from polardash.panels.kit.wording import counted, number, percent
 from polardash.panels.profile import chosen_account
-from polardash.panels.wording import counted, number, percent
 from polardash.pipeline import network
 from polardash.pipeline.scores import majority_side
 from polardash.pipeline.study import Study, per_view

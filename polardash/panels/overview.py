@@ -8,11 +8,12 @@ import pandas as pd
 from polardash.analysis.mixing import mixing
 from polardash.dataset import NO_TIME
 from polardash.errors import Unavailable
-from polardash.panels import accounts, ties, wording
-from polardash.panels.drawings import Chart, Tile, Tiles, axis, hover
-from polardash.panels.palette import POLES, sides_of
-from polardash.panels.panel import Answer, panel
-from polardash.panels.wording import counted, number, percent
+from polardash.panels import accounts, ties
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Chart, Tile, Tiles, axis, hover
+from polardash.panels.kit.palette import POLES, sides_of
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, number, percent
 from polardash.pipeline import network
 from polardash.pipeline.study import Study
 from polardash.selection import spell
@@ -82,7 +83,7 @@ def activity(study: Study) -> Answer:
     if not len(posts):
         raise Unavailable("These posts have no times. Import them with a time column.")
     time = data.posts.time[posts]
-    first, last = (local_time(study, moment).date() for moment in (time.min(), time.max()))
+    first, last = (study.data.local(moment).date() for moment in (time.min(), time.max()))
     days = (last - first).days + 1
     unit, frequency = next(
         (unit, frequency)
@@ -143,7 +144,3 @@ def activity(study: Study) -> Answer:
     )
     basis = f"{counted(len(posts), 'post')} · {data.facts.timezone.replace('_', ' ')} time"
     return Answer(table, Chart(traces, layout, 260), finding, basis)
-
-
-def local_time(study: Study, seconds: int) -> pd.Timestamp:
-    return pd.Timestamp(int(seconds), unit="s", tz=study.data.facts.timezone)

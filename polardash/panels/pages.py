@@ -1,13 +1,13 @@
 """The pages, in the order of the reader's questions. Each leads with its first finding."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
 from polardash.errors import InputError, Unavailable
 from polardash.panels import (
     communities,
     contrast,
     distributions,
+    ideology,
     influence,
     mixing,
     network,
@@ -16,35 +16,31 @@ from polardash.panels import (
     profile,
     receipt,
     scores,
+    switchers,
+    timeline,
+    topics,
     words,
 )
-from polardash.panels.panel import Panel
+from polardash.panels.kit.panel import (
+    ABOUT_WHAT,
+    BETWEEN_WHOM,
+    FROM_WHAT_DATA,
+    HOW_POLARIZED,
+    Page,
+    Panel,
+)
 from polardash.pipeline.scores import community_leanings
 from polardash.pipeline.study import Study
 
-
-@dataclass(frozen=True)
-class Page:
-    name: str
-    question: str
-    panels: tuple[Panel, ...]
-    listed: bool = True
-
-    @property
-    def title(self) -> str:
-        return self.name.replace("-", " ").capitalize()
-
-
-_HOW, _WHO, _WHAT, _DATA = "How polarized?", "Between whom?", "About what?", "From what data?"
 _ALL = (
     Page(
         "overview",
-        _HOW,
+        HOW_POLARIZED,
         (overview.glance, overview.activity, influence.side_leaders, contrast.distinctive_words),
     ),
     Page(
         "scores",
-        _HOW,
+        HOW_POLARIZED,
         (
             scores.score_distribution,
             mixing.mixing_matrix,
@@ -56,13 +52,13 @@ _ALL = (
     ),
     Page(
         "communities",
-        _WHO,
+        BETWEEN_WHOM,
         (communities.community_diversity, communities.communities, communities.resolution_sweep),
     ),
-    Page("network", _WHO, (network.network_graph, network.network_nodes)),
+    Page("network", BETWEEN_WHOM, (network.network_graph, network.network_nodes)),
     Page(
         "influence",
-        _WHO,
+        BETWEEN_WHOM,
         (
             influence.side_leaders,
             influence.leaderboard,
@@ -72,15 +68,16 @@ _ALL = (
             influence.crossover,
         ),
     ),
+    *ideology.PAGES,
     Page(
         "account",
-        _WHO,
+        BETWEEN_WHOM,
         (profile.profile, profile.profile_scores, profile.profile_ties, profile.profile_posts),
         listed=False,
     ),
     Page(
         "words",
-        _WHAT,
+        ABOUT_WHAT,
         (
             words.word_clouds,
             posts.word_posts,
@@ -90,8 +87,11 @@ _ALL = (
             words.unique_text,
         ),
     ),
-    Page("posts", _WHAT, (posts.top_posts,)),
-    Page("data", _DATA, (receipt.imported, receipt.rows_read, receipt.inputs)),
+    *topics.PAGES,
+    Page("posts", ABOUT_WHAT, (posts.top_posts,)),
+    *timeline.PAGES,
+    *switchers.PAGES,
+    Page("data", FROM_WHAT_DATA, (receipt.imported, receipt.rows_read, receipt.inputs)),
 )
 PAGES = {page.name: page for page in _ALL}
 PANELS = {panel.name: panel for page in _ALL for panel in page.panels}

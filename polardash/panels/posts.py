@@ -8,11 +8,11 @@ import pandas as pd
 from polardash.dataset import NO_TIME, NONE, REPOST
 from polardash.errors import Unavailable
 from polardash.panels import accounts
-from polardash.panels.drawings import Cell, Post, PostList
-from polardash.panels.grids import Paging
-from polardash.panels.palette import sides_of
-from polardash.panels.panel import Answer, Search, panel
-from polardash.panels.wording import counted, listing, number, percent
+from polardash.panels.kit.drawings import Cell, Post, PostList
+from polardash.panels.kit.grids import Paging
+from polardash.panels.kit.palette import sides_of
+from polardash.panels.kit.panel import Answer, Search, panel
+from polardash.panels.kit.wording import counted, listing, number, percent
 from polardash.pipeline.study import Study
 from polardash.pipeline.vocabulary import terms
 from polardash.selection import spell

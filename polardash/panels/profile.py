@@ -7,14 +7,15 @@ import pandas as pd
 
 from polardash.dataset import REPOST
 from polardash.errors import InputError, Unavailable
-from polardash.panels import accounts, wording
+from polardash.panels import accounts
 from polardash.panels.distributions import high_hubs
-from polardash.panels.drawings import Cell, Rankings, Tile, Tiles
-from polardash.panels.grids import Column, grid, text_column, top
-from polardash.panels.palette import POLES, Sides, sides_of
-from polardash.panels.panel import Answer, panel
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Cell, Rankings, Tile, Tiles
+from polardash.panels.kit.grids import Column, grid, text_column, top
+from polardash.panels.kit.palette import POLES, Sides, sides_of
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, number, percent
 from polardash.panels.posts import post_list
-from polardash.panels.wording import counted, number, percent
 from polardash.pipeline import network
 from polardash.pipeline.scores import scores
 from polardash.pipeline.study import Study

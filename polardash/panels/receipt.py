@@ -2,12 +2,11 @@
 
 import pandas as pd
 
-from polardash.panels import wording
-from polardash.panels.drawings import Cell, Tile, Tiles
-from polardash.panels.grids import Column, grid, text_column
-from polardash.panels.overview import local_time
-from polardash.panels.panel import Answer, panel
-from polardash.panels.wording import counted, number
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Cell, Tile, Tiles
+from polardash.panels.kit.grids import Column, grid, text_column
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, number
 from polardash.pipeline.study import Study
 from polardash.selection import spell
 
@@ -21,7 +20,7 @@ def imported(study: Study) -> Answer:
     receipt, span = study.data.facts.receipt, study.data.time_span
     table = pd.DataFrame({"figure": _COUNTS, "count": [receipt[name] for name in _COUNTS]})
     tiles = [Tile(number(receipt[name]), name.capitalize()) for name in _COUNTS]
-    days = dict.fromkeys(spell(local_time(study, moment).date()) for moment in span or ())
+    days = dict.fromkeys(spell(study.data.local(moment).date()) for moment in span or ())
     when = f", {' to '.join(days)}" if days else ""
     finding = (
         f"{counted(receipt['posts'], 'post')} by {counted(receipt['authors'], 'account')}{when}."

@@ -5,12 +5,13 @@ import pandas as pd
 
 from polardash.analysis.sides import Source, agreement
 from polardash.errors import Unavailable
-from polardash.panels import accounts, wording
-from polardash.panels.drawings import Cell, Chart, Figure, axis, guide, hover, multiples, plain
-from polardash.panels.grids import Column, grid, text_column
-from polardash.panels.palette import Sides
-from polardash.panels.panel import Answer, panel
-from polardash.panels.wording import counted, percent
+from polardash.panels import accounts
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Cell, Chart, Figure, axis, guide, hover, multiples, plain
+from polardash.panels.kit.grids import Column, grid, text_column
+from polardash.panels.kit.palette import Sides
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, percent
 from polardash.pipeline.scores import Scores, scores
 from polardash.pipeline.sources import follow_scores
 from polardash.pipeline.study import Study

@@ -9,14 +9,15 @@ import pyarrow as pa
 
 from polardash.analysis.contrast import chi_square, log_odds
 from polardash.errors import Unavailable
-from polardash.panels import accounts, wording
-from polardash.panels.drawings import (
+from polardash.panels import accounts
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import (
     Cell,
 )
-from polardash.panels.grids import top
-from polardash.panels.palette import POLES, Sides, sides_of
-from polardash.panels.panel import Choice
-from polardash.panels.wording import counted
+from polardash.panels.kit.grids import top
+from polardash.panels.kit.palette import POLES, Sides, sides_of
+from polardash.panels.kit.panel import Choice
+from polardash.panels.kit.wording import counted
 from polardash.pipeline import vocabulary
 from polardash.pipeline.scores import scores
 from polardash.pipeline.study import Study, per_view

@@ -6,8 +6,9 @@ from scipy import sparse
 from polardash.analysis.graph import edge_ends
 from polardash.analysis.sides import Source
 from polardash.dataset import Ties
-from polardash.panels import accounts, wording
-from polardash.panels.panel import Choice
+from polardash.panels import accounts
+from polardash.panels.kit import wording
+from polardash.panels.kit.panel import Choice
 from polardash.pipeline import network
 from polardash.pipeline.scores import evidence, scores
 from polardash.pipeline.study import Study, per_view

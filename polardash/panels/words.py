@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from polardash.errors import Unavailable
-from polardash.panels import cloud, wording
-from polardash.panels.drawings import (
+from polardash.panels.kit import cloud, wording
+from polardash.panels.kit.drawings import (
     Cell,
     Clouds,
     Mark,
@@ -13,9 +13,10 @@ from polardash.panels.drawings import (
     Tile,
     Tiles,
 )
-from polardash.panels.grids import ranking, top
-from polardash.panels.palette import POLES, sides_of
-from polardash.panels.panel import Answer, panel
+from polardash.panels.kit.grids import ranking, top
+from polardash.panels.kit.palette import POLES, sides_of
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, number, percent
 from polardash.panels.tally import (
     CASE,
     KIND,
@@ -29,7 +30,6 @@ from polardash.panels.tally import (
     word_cell,
     word_link,
 )
-from polardash.panels.wording import counted, number, percent
 from polardash.pipeline.study import Study
 
 _CLOUD_WORDS, _LISTED_HASHTAGS = 60, 12

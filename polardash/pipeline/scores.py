@@ -89,22 +89,30 @@ def scores(
         )
 
     named = named_poles(data, left, right, given_labels)
+
+    def by_name(source: Source) -> int:
+        return sides.direction_of_poles(_with_loadings(source, follow_scores), named)
+
+    def by_outlets(source: Source) -> int:
+        if source.name != "follows":
+            return 0
+        return _direction_of_outlets(data, _with_loadings(source, follow_scores))
+
+    def by_ratings(source: Source) -> int:
+        return sides.direction_of_ratings(source.values, own_links)
+
     anchor = "the given labels" if given_labels and given_labels.anchored else ""
-    for reference in ("the accounts you named", "known news outlets", "rated news domains"):
-        for place, source in enumerate(sources):
-            if source.anchored:
-                continue
-            if reference == "rated news domains":
-                sign = sides.direction_of_ratings(source.values, own_links)
-            else:
-                placed = _with_loadings(source, follow_scores)
-                poles = named if reference.endswith("named") else _outlet_poles(data, placed)
-                sign = sides.direction_of_poles(placed, poles)
-            sources[place] = source.oriented(sign, True)
-            anchor = anchor or (reference if sign else "")
-        if anchor:
-            sources = sides.align(sources)
-    sources = sides.align(sources)
+    references = {
+        "the accounts you named": by_name,
+        "the outlets followed": by_outlets,
+        "rated news domains": by_ratings,
+    }
+    for reference, direction in references.items():
+        signs = [0 if source.anchored else direction(source) for source in sources]
+        sources = sides.align(
+            [s.oriented(sign, True) for s, sign in zip(sources, signs, strict=True)]
+        )
+        anchor = anchor or (reference if any(signs) else "")
     sources = sides.weigh(sources, network_sides.within_share if network_sides else 1, own_links)
 
     oriented = next((source.values for source in sources if source.name == "follows"), silent)
@@ -125,15 +133,16 @@ def _with_loadings(source: Source, follows: Followership | None) -> np.ndarray:
     return placed
 
 
-def _outlet_poles(data: Dataset, placed: np.ndarray) -> np.ndarray:
-    """The paper's outlets, if some of both leanings have a place."""
+def _direction_of_outlets(data: Dataset, placed: np.ndarray) -> int:
+    """By the paper's outlets. Where those of both leanings share a side, they anchor nothing."""
     poles = np.full(data.account_count, np.nan)
     for name, pole in PAPER_OUTLETS.items():
-        if (row := data.find(name)) is not None and not np.isnan(placed[row]):
+        if (row := data.find(name)) is not None:
             poles[row] = pole
-    # Each leaning must lie on its own side: where all the outlets share one, they anchor nothing.
-    signs = [sides.direction_of_poles(placed, np.where(poles == p, p, np.nan)) for p in (-1, 1)]
-    return poles if signs[0] == signs[1] else np.full(data.account_count, np.nan)
+    left, right = (
+        sides.direction_of_poles(placed, np.where(poles == p, p, np.nan)) for p in (-1, 1)
+    )
+    return left if left == right else 0
 
 
 @stage("Choosing independent evidence")

@@ -24,7 +24,7 @@ def assemble(
 ) -> dict[str, pa.Table]:
     accounts = _or_empty(accounts, "account")
     follows = _or_empty(follows, "follower", "followed")
-    with ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor(1) as pool:
         id_codes = pool.submit(_number_ids, raw)
         texts, text = _number_texts(raw["text"])
         mentioning, mentioned = _mentions(texts)
@@ -44,7 +44,7 @@ def assemble(
         "weight": raw["weight"].fill_null(1).to_numpy(),
         "likes": raw["likes"].to_numpy().astype(np.float32),
     }
-    kept = _distinct_posts(posts, post_id, original)
+    kept = _distinct_posts(posts, raw["id"], post_id, raw["target_id"])
     if repeats := len(raw) - len(kept):
         dropped = np.setdiff1d(np.arange(len(raw)), kept)[:EXAMPLES_PER_REASON]
         receipt.skip("duplicate", repeats, [f"id {i}" for i in raw["id"].take(dropped).to_pylist()])
@@ -67,18 +67,22 @@ def _or_empty(table: pa.Table | None, *columns: str) -> pa.Table:
 
 
 def _number_ids(raw: pa.Table) -> tuple[np.ndarray, np.ndarray]:
-    """Each post's id and its original's id, as numbers in the order of the ids."""
-    _, codes = sorted_codes(pa.chunked_array(raw["id"].chunks + raw["target_id"].chunks, TEXT))
+    """Each post's id and its original's id, as numbers that are equal where the ids are."""
+    ids = pa.chunked_array(raw["id"].chunks + raw["target_id"].chunks, TEXT)
+    codes = ids.dictionary_encode().combine_chunks().indices.fill_null(NONE).to_numpy()
     return codes[: len(raw)], codes[len(raw) :]
 
 
 def _number_texts(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
-    texts, text = sorted_codes(column)
-    composed = normalised(texts, "NFC")
-    if not composed.equals(texts):
-        texts, merged = sorted_codes(composed)
-        text = np.append(merged, np.int32(NONE))[text]
-    return texts, text
+    used, places, offset = [], [], 0
+    for chunk in column.chunks:
+        place = chunk.indices.fill_null(NONE).to_numpy()
+        in_use = np.bincount(place + 1, minlength=len(chunk.dictionary) + 1)[1:] > 0
+        used.append(chunk.dictionary.filter(in_use))
+        places.append(np.append(offset + np.cumsum(in_use) - 1, NONE)[place])
+        offset += len(used[-1])
+    texts, code = sorted_codes(normalised(pa.concat_arrays(used), "NFC"))
+    return texts, np.append(code, np.int32(NONE))[np.concatenate(places)]
 
 
 def _mentions(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
@@ -102,18 +106,21 @@ def _known_ids(raw: pa.Table, accounts: pa.Table) -> pa.Table:
 
 
 def _distinct_posts(
-    posts: dict[str, np.ndarray], post_id: np.ndarray, original: np.ndarray
+    posts: dict[str, np.ndarray],
+    ids: pa.ChunkedArray,
+    post_id: np.ndarray,
+    original_ids: pa.ChunkedArray,
 ) -> np.ndarray:
-    """The rows to keep, one per id, in an order that only their content decides."""
-    order = np.argsort(post_id)
-    if post_id.min() != NONE and (np.diff(post_id[order]) != 0).all():
+    """The rows to keep, one per id, by time. Only their content decides the order."""
+    keys = pa.table({"time": posts["time"], "id": ids, **posts, "original": original_ids})
+    order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
+    if np.bincount(post_id + 1)[1:].max(initial=0) < 2:
         return order
-    # Of two rows with one id, the one that has a text and a time comes first.
-    keys = {"id": post_id, "no_text": posts["text"] == NONE, "no_time": posts["time"] == NO_TIME}
-    keys |= {**posts, "original": original}
-    order = pc.sort_indices(pa.table(keys), [(name, "ascending") for name in keys]).to_numpy()
-    ids = post_id[order]
-    return order[(ids == NONE) | (np.diff(ids, prepend=NONE) != 0)]
+    # Of the rows with one id, the first that has a text and a time stays.
+    code = post_id[order]
+    ranked = np.lexsort((posts["time"][order] == NO_TIME, posts["text"][order] == NONE, code))
+    first = (code[ranked] == NONE) | (np.diff(code[ranked], prepend=NONE) != 0)
+    return order[np.sort(ranked[first])]
 
 
 def _complete_from_originals(

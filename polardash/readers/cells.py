@@ -28,6 +28,14 @@ def text(cells: pa.Array) -> pa.Array:
     return missing_where(trimmed, pc.equal(trimmed, ""))
 
 
+def partition(cells: pa.Array, separator: str) -> tuple[pa.Array, pa.Array]:
+    """The text before the first separator, and the text after it (null if there is none)."""
+    parts = pc.list_slice(
+        pc.split_pattern(cells, separator, max_splits=1), 0, 2, return_fixed_size_list=True
+    )
+    return pc.list_element(parts, 0), pc.list_element(parts, 1)
+
+
 def missing_where(cells: pa.Array, mask: pa.Array) -> pa.Array:
     return pc.if_else(mask, MISSING, cells) if pc.any(mask).as_py() else cells
 

@@ -12,13 +12,12 @@ from polardash.errors import InputError
 from polardash.readers import cells
 from polardash.readers.posts import raw_posts, split_repost
 from polardash.readers.receipt import Receipt
-from polardash.readers.table import Table, flags
+from polardash.readers.table import Table, as_dictionary, flags
 from polardash.readers.times import parse_times
 
 TIMEZONE = "America/New_York"
 _FIELDS = ("id", "screen_name", "user_id", "time", "link", "text")
 _STATUS_LINK = r"/(?P<author>\w+)/status(?:es)?/(?P<id>\d+)"
-_QUOTED = r"(?s)(?:^| )QT @(?P<name>\w+).*"
 
 
 def read_congress(path: Path, receipt: Receipt, timezone: str) -> pa.Table:
@@ -29,8 +28,9 @@ def read_congress(path: Path, receipt: Receipt, timezone: str) -> pa.Table:
 
     reposted, text = split_repost(cells.text(table["text"]))
     is_repost = flags(pc.is_valid(reposted))
-    quoted = pc.struct_field(pc.extract_regex(text, _QUOTED), "name")
-    quoted = pc.if_else(is_repost, cells.MISSING, quoted)
+    own_words, rest = cells.partition(text, " QT @")
+    quoted = pc.if_else(is_repost, cells.MISSING, pc.replace_substring_regex(rest, r"(?s)\W.*", ""))
+    quoted = cells.text(quoted)
     kind = np.select([is_repost, flags(pc.is_valid(quoted))], [REPOST, QUOTE], POST)
     # A repost's link leads to the original, unless its author typed the "RT @" by hand.
     link = pc.extract_regex(table["link"], _STATUS_LINK)
@@ -45,7 +45,7 @@ def read_congress(path: Path, receipt: Receipt, timezone: str) -> pa.Table:
         target=reposted,
         quoted=quoted,
         target_id=pc.if_else(to_original, pc.struct_field(link, "id"), cells.MISSING),
-        text=cells.text(pc.replace_substring_regex(text, _QUOTED, "")),
+        text=as_dictionary(cells.text(own_words)),
     )
 
 

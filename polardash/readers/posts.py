@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from polardash.dataset import POST, QUOTE, REPLY, REPOST
 from polardash.readers import cells
-from polardash.readers.table import Table, flags
+from polardash.readers.table import Table, as_dictionary, flags
 from polardash.readers.times import UTC_SECONDS, parse_times
 
 POSTS_LAYOUT, EDGES_LAYOUT = ("author",), ("source", "target")
@@ -20,7 +20,7 @@ RAW_POSTS = pa.schema(
         "target": cells.TEXT,
         "quoted": cells.TEXT,
         "target_id": cells.TEXT,
-        "text": cells.TEXT,
+        "text": pa.dictionary(pa.int32(), cells.TEXT),
         "weight": pa.float64(),
         "likes": pa.float64(),
     }
@@ -47,8 +47,11 @@ def split_repost(text: pa.Array) -> tuple[pa.Array, pa.Array]:
     """Who a text that starts `RT @name` reposts (null for other texts), and the original words."""
     if not pc.any(pc.starts_with(text, "RT @")).as_py():
         return pa.nulls(len(text), cells.TEXT), text
-    name = pc.struct_field(pc.extract_regex(text, _REPOST_PREFIX), "name")
-    return name, cells.text(pc.replace_substring_regex(text, _REPOST_PREFIX, ""))
+    starts = pc.fill_null(pc.starts_with(text, "RT @"), False)
+    prefix = pc.extract_regex(pc.if_else(starts, text, cells.MISSING), _REPOST_PREFIX)
+    return pc.struct_field(prefix, "name"), cells.text(
+        pc.replace_substring_regex(text, _REPOST_PREFIX, "")
+    )
 
 
 def read_posts(table: Table, timezone: str) -> pa.Table:
@@ -58,8 +61,10 @@ def read_posts(table: Table, timezone: str) -> pa.Table:
     table.parse("kind", _kinds, "post, repost, reply or quote")
     cells.parse_numbers(table, "likes", 0, _LARGEST_COUNT, "a count")
 
-    text = cells.text(table["text"])
-    reposted, original = split_repost(text)
+    written = table["text"] if "text" in table else as_dictionary(table["text"])
+    texts = cells.text(written.dictionary)
+    reposted, originals = split_repost(texts)
+    reposted = reposted.take(written.indices)
     guessed = np.where(flags(pc.is_valid(reposted)), REPOST, POST).astype(np.int8)
     kind = pc.coalesce(table["kind"], guessed)
     is_repost, is_quote = pc.equal(kind, REPOST), pc.equal(kind, QUOTE)
@@ -71,6 +76,11 @@ def read_posts(table: Table, timezone: str) -> pa.Table:
             "count as plain posts. Give them the kind repost, reply or quote."
         )
     replied = pc.if_else(pc.equal(kind, REPLY), named, cells.MISSING)
+    text = pa.DictionaryArray.from_arrays(written.indices, texts)
+    if originals is not texts:
+        shift = pc.if_else(is_repost, len(texts), 0).cast(pa.int32())
+        both = pa.concat_arrays([texts, originals])
+        text = pa.DictionaryArray.from_arrays(pc.add(written.indices, shift), both)
     return raw_posts(
         len(table),
         id=_undamaged(table, "id", cells.without_placeholders(cells.identifier(table["id"]))),
@@ -80,7 +90,7 @@ def read_posts(table: Table, timezone: str) -> pa.Table:
         target=pc.if_else(is_repost, pc.coalesce(named, reposted), replied),
         quoted=pc.if_else(is_quote, named, cells.MISSING),
         target_id=_undamaged(table, "target_id", cells.identifier(table["target_id"])),
-        text=text if original is text else pc.if_else(is_repost, original, text),
+        text=text,
         likes=table["likes"],
     )
 

@@ -84,7 +84,9 @@ def _read_workbook(path: Path, layouts: Layouts, receipt: Receipt) -> Table:
         workbook = CalamineWorkbook.from_filelike(file)
     first_row: list[object] = []
     for name in workbook.sheet_names:
-        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
         first_row = first_row or list(rows[0] if rows else [])
         top = range(min(len(rows), HEADER_SEARCH_ROWS))
         if headers := [n for n in top if is_header(rows[n], layouts)]:

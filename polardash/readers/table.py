@@ -41,7 +41,10 @@ def missing_columns(file: str, found: Sequence[object], layouts: Layouts) -> Inp
 
 @dataclass
 class Table:
-    """Columns by their plain names. Cells are text, unless the file stores them typed."""
+    """Columns by their plain names. Cells are text, unless the file stores them typed.
+
+    Reposts repeat their texts, so the column `text` holds each once, as a dictionary.
+    """
 
     file: str
     columns: dict[str, pa.Array]
@@ -58,7 +61,7 @@ class Table:
             if name and count > 1:
                 raise InputError(f"{file} has {count} columns named “{name}”. Keep one of them.")
         columns = {
-            name: column.combine_chunks()
+            name: (as_dictionary(column) if name == "text" else column).combine_chunks()
             for name, column in zip(names, cells.columns, strict=True)
             if name
         }
@@ -125,11 +128,17 @@ class AmbiguousCell(Exception):
         self.index = index
 
 
+def as_dictionary(cells: pa.Array) -> pa.Array:
+    return cells.cast(pa.large_string()).dictionary_encode()
+
+
 def flags(mask: pa.Array) -> np.ndarray:
     return pc.fill_null(mask, False).to_numpy(zero_copy_only=False)
 
 
 def _blank(cells: pa.Array) -> np.ndarray:
+    if pa.types.is_dictionary(cells.type):
+        return np.append(_blank(cells.dictionary), True)[cells.indices.fill_null(-1).to_numpy()]
     if pa.types.is_large_string(cells.type) or pa.types.is_string(cells.type):
         return flags(pc.fill_null(pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)), True))
     return flags(pc.is_null(cells, nan_is_null=True))

@@ -70,16 +70,16 @@ def _from_words(cells: pa.Array, timezone: str) -> pa.Array:
 
     cells = _year_first(cells)
     # Without this, a bare "10:30" or "May" would borrow the rest from today.
-    written = pd.Series(
-        pc.if_else(pc.match_substring_regex(cells, _HAS_DAY), cells, None), dtype="str"
-    )
-    parsed = pd.Series(pd.NaT, written.index, "datetime64[s, UTC]")
+    dated = pc.if_else(pc.match_substring_regex(cells, _HAS_DAY), cells, None)
+    written = dated.to_numpy(zero_copy_only=False)
+    parsed = np.full(len(written), "NaT", "datetime64[s]")
+    todo = np.flatnonzero(flags(pc.is_valid(dated)))
     with warnings.catch_warnings(action="ignore"):
         for format in ("ISO8601", None, "mixed"):
-            todo = written[parsed.isna() & written.notna()]
-            found = pd.to_datetime(todo, format=format, utc=True, errors="coerce")
-            parsed[todo.index] = found.dt.floor("s").dt.as_unit("s")
-    utc = pa.array(parsed).cast(UTC_SECONDS)
+            found = pd.to_datetime(written[todo], format=format, utc=True, errors="coerce")
+            parsed[todo] = found.tz_localize(None).to_numpy()
+            todo = todo[found.isna()]
+    utc = pa.array(parsed, mask=np.isnat(parsed)).cast(UTC_SECONDS)
     local = _in_utc(utc.cast(pa.timestamp("s")), timezone)
     return pc.if_else(pc.match_substring_regex(cells, _HAS_ZONE), utc, local)
 

@@ -148,7 +148,12 @@ def _parquet_files(data: Dataset) -> dict[str, pa.Buffer]:
         sink = pa.BufferOutputStream()
         table = data.table(name).combine_chunks()
         pyarrow.parquet.write_table(
-            table, sink, compression="lz4", use_dictionary=False, write_page_checksum=True
+            table,
+            sink,
+            compression="lz4",
+            use_dictionary=False,
+            write_statistics=False,
+            write_page_checksum=True,
         )
         return sink.getvalue()
 

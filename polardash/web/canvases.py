@@ -4,8 +4,8 @@ import dash_cytoscape
 from dash import dcc
 from dash.development.base_component import Component
 
-from polardash.panels.drawings import Chart, Drawing, Network
-from polardash.panels.palette import COLORS
+from polardash.panels.kit.drawings import Chart, Drawing, Network
+from polardash.panels.kit.palette import COLORS
 
 # Plotly's tool bar has a button that uploads the chart to its cloud.
 _PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}

@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 
 from polardash.dataset import Dataset
 from polardash.errors import InputError, Unavailable
-from polardash.panels.overview import local_time
-from polardash.panels.palette import POLES, Sides
+from polardash.panels.kit.palette import POLES, Sides
 from polardash.pipeline import network
 from polardash.pipeline.scores import community_leanings, scores
 from polardash.pipeline.study import Study
@@ -43,7 +42,7 @@ def filter_bar(study: Study, analysed: bool = True) -> str:
         selection=selection,
         settings=study.settings,
         has_text=len(data.texts) > 0,
-        days=[local_time(study, moment).date() for moment in data.time_span or ()],
+        days=[study.data.local(moment).date() for moment in data.time_span or ()],
         sides=[_side_option(sides, pole) for pole in POLES] if sides else [],
         side=_chosen_side(selection, sides),
         communities=communities,

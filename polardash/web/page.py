@@ -8,10 +8,10 @@ from dash import html
 from flask_caching import Cache
 
 from polardash.errors import InputError, PolardashError, Unavailable
-from polardash.panels.markup import drawing_html
-from polardash.panels.pages import PAGES, Page
-from polardash.panels.palette import sides_of
-from polardash.panels.panel import Answer, Choice, Panel
+from polardash.panels.kit.markup import drawing_html
+from polardash.panels.kit.palette import sides_of
+from polardash.panels.kit.panel import Answer, Choice, Page, Panel
+from polardash.panels.pages import PAGES
 from polardash.pipeline.study import Pending
 from polardash.selection import Selection
 from polardash.web.canvases import canvas

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from polardash.panels.labels import text_width
+from polardash.panels.kit.labels import text_width
 
 WIDTH, HEIGHT = 520, 340
 _SMALLEST, _LARGEST = 12, 44

@@ -1,4 +1,4 @@
-"""What a panel is."""
+"""What a panel is, and a page."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,8 +6,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from polardash.errors import InputError
-from polardash.panels.drawings import Drawing
+from polardash.panels.kit.drawings import Drawing
 from polardash.pipeline.study import Study
+
+Tables = dict[str, Callable[[Study], pd.DataFrame]]
+
+HOW_POLARIZED, BETWEEN_WHOM, ABOUT_WHAT = "How polarized?", "Between whom?", "About what?"
+HOW_CHANGING, FROM_WHAT_DATA = "How is it changing?", "From what data?"
 
 
 @dataclass(frozen=True)
@@ -75,3 +80,17 @@ def panel(
         )
 
     return define
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page leads with its first panel's finding. `question` groups it in the navigation."""
+
+    name: str
+    question: str
+    panels: tuple[Panel, ...]
+    listed: bool = True
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("-", " ").capitalize()

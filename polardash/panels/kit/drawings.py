@@ -7,7 +7,7 @@ import html
 from dataclasses import dataclass, field
 from typing import Any
 
-from polardash.panels.palette import COLORS, NEUTRAL
+from polardash.panels.kit.palette import COLORS, NEUTRAL
 
 Figure = dict[str, Any]
 FONT = "Inter, system-ui, sans-serif"

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from polardash.errors import InputError
-from polardash.panels import wording
-from polardash.panels.drawings import Cell, Grid, Heading, Pager
-from polardash.panels.palette import Sides
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Cell, Grid, Heading, Pager
+from polardash.panels.kit.palette import Sides
 from polardash.pipeline.study import Study
 
 

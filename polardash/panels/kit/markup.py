@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from polardash.panels.drawings import Drawing
+from polardash.panels.kit.drawings import Drawing
 
 
 def environment(package: str) -> Environment:
@@ -16,7 +16,7 @@ def environment(package: str) -> Environment:
     )
 
 
-_TEMPLATES = environment("polardash.panels")
+_TEMPLATES = environment("polardash.panels.kit")
 
 
 def drawing_html(drawing: Drawing, name: str) -> str:

@@ -1,0 +1,1 @@
+"""What panels are made from: their definition, drawings, colours and wording."""

@@ -1,0 +1,6 @@
+"""The Switchers page and its export tables."""
+
+from polardash.panels.kit.panel import Page, Tables
+
+PAGES: tuple[Page, ...] = ()
+TABLES: Tables = {}

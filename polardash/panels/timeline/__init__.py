@@ -1,0 +1,6 @@
+"""The Timeline page and its export tables."""
+
+from polardash.panels.kit.panel import Page, Tables
+
+PAGES: tuple[Page, ...] = ()
+TABLES: Tables = {}

@@ -1,0 +1,83 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+import polardash
+from polardash.pipeline.importing import add_demo
+from polardash.pipeline.study import Study
+from polardash.store.workspace import Workspace
+from tests.support import EXAMPLES, ROOT, plant, reference
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--packaging", action="store_true", help="also build and install the wheel")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the user's own workspace."""
+    monkeypatch.setenv("POLARDASH_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(content, name="posts.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def command():
+    """Runs the command line as its own process."""
+
+    def run(*arguments, fails=False):
+        done = subprocess.run(
+            [sys.executable, ROOT / "app.py", *map(str, arguments)], capture_output=True, text=True
+        )
+        assert bool(done.returncode) == fails, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def example():
+    tables = {name: EXAMPLES / f"{name}.csv" for name in ("accounts", "follows", "domains")}
+    return polardash.load(EXAMPLES / "posts.csv", **tables, left="ana", right="dev")
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    entry = add_demo(Workspace(tmp_path_factory.mktemp("demo")))
+    return polardash.Conversation(Study.of(entry))
+
+
+@pytest.fixture(scope="session")
+def planted_folder(tmp_path_factory):
+    return plant(tmp_path_factory.mktemp("planted"), "--seed", 5)
+
+
+@pytest.fixture(scope="session")
+def planted(planted_folder):
+    return polardash.load(planted_folder)
+
+
+@pytest.fixture(scope="session")
+def congress():
+    folder = reference("data/congress-2020")
+    return polardash.load(
+        folder / "tweets",
+        accounts=folder / "accounts.csv",
+        follows=folder / "follows.csv",
+        domains=reference("data/domains/us-news-domains-v2.0.0.csv"),
+    )

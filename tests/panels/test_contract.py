@@ -1,0 +1,81 @@
+"""Every panel, on ordinary and on odd data, gives a sound answer or a reason."""
+
+import re
+
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+import polardash
+from polardash.errors import InputError, Unavailable
+from polardash.panels.files import encode
+from polardash.panels.kit.markup import drawing_html
+from polardash.panels.pages import PANELS
+from tests.support import EXAMPLES, two_camps
+
+HOSTILE = "<b>x</b></script>"
+
+
+def hostile():
+    edges = two_camps(sizes=(30, 20)).map(lambda name: name + HOSTILE)
+    posts = edges.set_axis(["author", "target_author"], axis=1).assign(kind="repost")
+    return posts.assign(text=posts.target_author + " says so", time="2024-01-01")
+
+
+ODD = {
+    "one edge": lambda: polardash.load(pd.DataFrame({"source": ["a"], "target": ["b"]})),
+    "star": lambda: polardash.load(pd.DataFrame({"source": list("bcdef"), "target": "a"})),
+    "undirected": lambda: polardash.load(EXAMPLES / "edges.csv", undirected=True),
+    "bare edge list": lambda: polardash.load(two_camps()),
+    "authors only": lambda: polardash.load(pd.DataFrame({"author": ["a", "b"]})),
+    "replies only": lambda: polardash.load(
+        pd.DataFrame(
+            {"author": ["a", "b"], "kind": "reply", "target_author": ["b", "a"], "text": "🙂 the"}
+        )
+    ),
+    "markup in names": lambda: polardash.load(hostile()),
+}
+FILTERS = [{}, {"side": "right"}, {"community": 2}, {"keyword": "zzzz"}, {"start": "2030-01-01"}]
+
+
+def check_every_panel(conversation, account):
+    """Gives the names of the panels that had no answer."""
+    study, silent = conversation.using(account=account, word="grid")._study, set()
+    for name, panel in PANELS.items():
+        try:
+            answer = panel.answer(study)
+        except (Unavailable, InputError) as reason:
+            assert str(reason).endswith("."), name
+            silent.add(name)
+            continue
+        assert not re.search(r"\b(nan|inf|None)\b(?! of)", f"{answer.finding} {answer.basis}"), name
+        assert encode(answer.whole_table()), name
+        figure = go.Figure(answer.drawing.figure()).to_json(engine="json")
+        assert "<b>x" not in drawing_html(answer.drawing, name), name
+        assert "\\u003cb\\u003ex" not in figure and "<b>x" not in figure, name
+    return silent
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("case", ODD)
+def test_odd_data(case):
+    conversation = ODD[case]()
+    account = conversation.table("accounts").account[0]
+    for filters in FILTERS:
+        assert "imported" not in check_every_panel(conversation.filter(**filters), account)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("filters", FILTERS, ids=str)
+def test_the_demo(demo, filters):
+    silent = check_every_panel(demo.filter(**filters), demo.table("side_leaders").account[0])
+    if not filters:
+        assert silent == set()
+    elif "keyword" in filters or "start" in filters:
+        assert {"glance", "leaderboard", "word_clouds", "communities"} <= silent
+
+
+def test_the_api_gives_titled_plotly_figures(demo):
+    figure = demo.filter(side="left").figure("community_diversity")
+    assert figure.layout.title.text == "Diversity against leaning"
+    assert figure.layout.title.subtitle.text.startswith("Left · ")

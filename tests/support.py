@@ -1,0 +1,54 @@
+"""Paths and helpers that tests share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from polardash.analysis.graph import largest_component
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "data" / "examples"
+REFERENCE = Path(os.environ.get("POLARDASH_REFERENCE", ROOT.parent / "shared"))
+
+
+def require(present, what):
+    """Skip without it, except in CI, where nothing may go untested."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not here")
+
+
+def reference(path):
+    require((REFERENCE / path).exists(), "The reference data")
+    return REFERENCE / path
+
+
+def plant(folder, *options):
+    """Write a synthetic conversation with known answers."""
+    command = [sys.executable, reference("tools/plant.py"), folder, *map(str, options)]
+    subprocess.run(command, check=True, capture_output=True)
+    return folder
+
+
+def graph_of(*edges, directed=True):
+    """A Graph from (source, target) or (source, target, weight)."""
+    source, target, weight = np.array([(*edge, 1)[:3] for edge in edges], float).T
+    return largest_component(source.astype(int), target.astype(int), weight, directed)
+
+
+def two_camps(seed=0, sizes=(120, 80), ties_each=8, crossing=0.03):
+    """An edge list between accounts l0, l1, … and r0, r1, …"""
+    random = np.random.default_rng(seed)
+    camps = [
+        [f"{letter}{n}" for n in range(size)] for letter, size in zip("lr", sizes, strict=True)
+    ]
+    rows = [
+        (name, random.choice(camps[camp ^ (random.random() < crossing)]))
+        for camp, names in enumerate(camps)
+        for name in names * ties_each
+    ]
+    return pd.DataFrame(rows, columns=["source", "target"])
