@@ -1,8 +1,9 @@
 """A stage is a function whose parameters name what it needs.
 
-A parameter is `data`, `scope` (the current filter), a field of Settings, or another stage. A stage
-that the data cannot give raises Unavailable, and so do those that need it, unless their parameter
-has the default None. Nothing else reaches a stage, so its key covers all that its result rests on.
+A parameter is `data`, `scope` (the current filter), a field of Settings, `option_NAME` (the URL's
+value of NAME, or ""), or another stage. A stage that the data cannot give raises Unavailable, and
+so do those that need it, unless their parameter has the default None. Nothing else reaches a stage,
+so its key covers all that its result rests on.
 """
 
 import inspect

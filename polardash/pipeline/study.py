@@ -130,7 +130,7 @@ class Study:
         """A hash of the stage's name, version, settings and filter, and of its inputs' keys."""
         if stage.name not in self._keys:
             parts = [stage.version, *(self.key(needed) for needed in self._needed(stage))]
-            parts += [getattr(self.settings, name, None) for name in stage.inputs]
+            parts += [self._setting(name) for name in stage.inputs]
             if "scope" in stage.inputs:
                 parts += [self.selection.filters().query, self.settings.relation]
             digest = hashlib.sha256(repr(parts).encode()).hexdigest()
@@ -177,7 +177,12 @@ class Study:
     def _argument(self, stage: Stage[Any], name: str) -> Any:
         if name in STAGES:
             return (self.optional if name in stage.optional else self.get)(STAGES[name])
-        return getattr(self if name in ("data", "scope") else self.settings, name)
+        return getattr(self, name) if name in ("data", "scope") else self._setting(name)
+
+    def _setting(self, name: str) -> Any:
+        if name.startswith("option_"):
+            return self.selection.get(name.removeprefix("option_"))
+        return getattr(self.settings, name, None)
 
 
 def per_view(compute: Callable[[Study], T]) -> Callable[[Study], T]:
