@@ -13,6 +13,7 @@ from polardash.panels.files import encode
 from polardash.panels.pages import find_panel
 from polardash.resources import ASSETS
 from polardash.selection import Selection
+from polardash.web import manage
 from polardash.web.library import Library
 from polardash.web.markup import Markup, render
 from polardash.web.page import render_page
@@ -35,6 +36,7 @@ def create_app(library: Library, trusted_hosts: list[str] | None = None) -> Dash
     _add_page_callback(app, library, cache)
     _add_browser_callbacks(app)
     _add_routes(app, library)
+    manage.add_routes(app.server, library)
     return app
 
 

@@ -14,6 +14,7 @@ from polardash.panels.kit.panel import Answer, Choice, Page, Panel
 from polardash.panels.pages import PAGES
 from polardash.pipeline.study import Pending
 from polardash.selection import Selection
+from polardash.web import manage
 from polardash.web.canvases import canvas
 from polardash.web.filterbar import filter_bar
 from polardash.web.library import Library, View
@@ -47,22 +48,30 @@ class _Outcome:
 
 
 def render_page(library: Library, cache: Cache, name: str, selection: Selection) -> Rendered:
-    names = library.workspace.names()
-    page = PAGES.get(name or "overview")
+    names, entry = library.workspace.names(), None
     try:
         view = library.view(selection)
-        if page is None:
-            raise InputError(f"There is no page “{name}”.")
-        key = "|".join([view.entry.version, page.name, view.study.selection.query, *names])
-        if (known := cache.get(key)) is not None:
-            return Rendered(**known)
-        outcomes = [_outcome(view, panel) for panel in page.panels]
-        rendered = _assemble(view, page, outcomes, names)
+        entry = view.entry
+        rendered = _cached_page(view, cache, name or "overview", names)
     except PolardashError as error:
         known_dataset = selection.get("dataset") if selection.get("dataset") in names else None
         start = Selection().change({"dataset": known_dataset})
-        notice = Markup(html=render("notice", message=str(error), link=start.link("overview")))
-        return Rendered(_navigation(start, None, names, ""), content=[notice])
+        link = start.link("overview" if names else "data") if name != "data" or entry else ""
+        notice = Markup(html=render("notice", message=str(error), link=link))
+        rendered = Rendered(_navigation(start, PAGES.get(name), names, ""), content=[notice])
+    if name == "data":
+        rendered.content.insert(1, Markup(id="manage", html=manage.controls(library, entry)))
+    return rendered
+
+
+def _cached_page(view: View, cache: Cache, name: str, names: list[str]) -> Rendered:
+    if name not in PAGES:
+        raise InputError(f"There is no page “{name}”.")
+    key = "|".join([view.entry.version, name, view.study.selection.query, *names])
+    if (known := cache.get(key)) is not None:
+        return Rendered(**known)
+    outcomes = [_outcome(view, panel) for panel in PAGES[name].panels]
+    rendered = _assemble(view, PAGES[name], outcomes, names)
     if not rendered.waiting and not any(outcome.failed for outcome in outcomes):
         cache.set(key, vars(rendered))
     return rendered
