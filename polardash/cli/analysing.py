@@ -1,0 +1,41 @@
+"""Computing results ahead of the dashboard."""
+
+from typing import Any
+
+import click
+
+from polardash.cli.shared import changed_settings, open_workspace, running_study, settings_options
+from polardash.errors import Unavailable
+
+
+@click.command()
+@click.argument("name")
+@click.option("--core", is_flag=True, help="Only the core study.")
+@settings_options
+def analyze(name: str, core: bool, **options: Any) -> None:
+    """Compute what the pages show. Settings given here are kept."""
+    from polardash.pipeline import network
+    from polardash.pipeline.sources import check_names
+
+    workspace = open_workspace()
+    entry = workspace.entry(name)
+    if (settings := changed_settings(entry.settings, options)) != entry.settings:
+        check_names(entry.open(), settings)
+        workspace.save_settings(name, settings)
+    with running_study(workspace.entry(name)) as study:
+        study.run()
+        if not core:
+            from polardash.panels.pages import prepare_pages
+
+            prepare_pages(study)
+        try:
+            graph, found = study.get(network.graph), study.get(network.communities)
+            outcome = (
+                f"{graph.nodes:,} accounts, {graph.edges:,} ties and {found.count:,} communities."
+            )
+        except Unavailable as reason:
+            outcome = f"no network. {reason}"
+    print(f"Analysed “{name}”: {outcome}")
+
+
+COMMANDS = (analyze,)

@@ -1,0 +1,33 @@
+"""Looking after the data sets in the workspace."""
+
+import click
+
+from polardash.cli.shared import open_workspace
+from polardash.cli.terminal import say
+from polardash.errors import PolardashError
+
+
+@click.command("list")
+def list_() -> None:
+    """List the data sets in the workspace."""
+    workspace = open_workspace()
+    names = workspace.names()
+    say(f"Workspace: {workspace.root}" + ("" if names else " (empty)"))
+    for name in names:
+        try:
+            receipt = workspace.entry(name).facts.receipt
+            counts = f"{receipt['posts']:>11,} posts  {receipt['authors']:>10,} authors"
+            print(f"{name:<{max(map(len, names))}}  {counts}")
+        except PolardashError as error:
+            print(f"{name}  {error}")
+
+
+@click.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Remove a data set and its results. The files it came from stay."""
+    open_workspace().remove(name)
+    print(f"Removed “{name}”.")
+
+
+COMMANDS = (list_, remove)
