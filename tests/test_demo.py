@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from polardash.analysis.bisection import network_lean
+from polardash.analysis.lean import network_lean
 from polardash.analysis.graph import adjacency, largest_component
 from polardash.demo import ABOUT, TITLE, write_demo
 from polardash.demo.accounts import Account, make_accounts

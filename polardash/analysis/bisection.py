@@ -1,13 +1,10 @@
-"""Two sides from the network alone: regularised spectral bisection, then neighbour voting."""
+"""Regularised spectral bisection, and the neighbour voting that refines a split."""
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
 
 VOTING_ROUNDS = 10
-# A neighbour that leans by a third or more casts nearly a whole vote.
-VOTE_SHARPNESS = 3.0
-OWN_VOTE = 0.5
 _DENSE_BELOW = 50
 
 
@@ -37,22 +34,37 @@ def spectral_axes(adjacency: sparse.csr_array, count: int, seed: int) -> np.ndar
     return vectors[:, ::-1][:, 1 : count + 1].astype(float)
 
 
-def vote(adjacency: sparse.csr_array, side: np.ndarray) -> np.ndarray:
-    """Let neighbours pull each node's side (±1) towards their own. Gives a lean in (−1, 1).
+def smaller_share(side: np.ndarray) -> float:
+    return float(min(side.mean(), 1 - side.mean()))
 
-    The lean is the margin of the last round, so it is small for nodes with few or mixed ties.
+
+def beliefs(adjacency: sparse.csr_array, side: np.ndarray) -> np.ndarray:
+    """Let neighbours vote under a two-block model. Gives each node's chance of the true side.
+
+    A neighbour on the smaller side is the more telling, so the larger side cannot swallow it.
     """
-    voters = adjacency.sum(axis=1) + 1
-    votes = side.astype(float)
+    degree, belief = adjacency.sum(axis=1), side.astype(float)
+    share = np.clip(degree @ belief / degree.sum(), 0.01, 0.99)
+    crossing = 2 * belief @ (adjacency @ (1 - belief)) / degree.sum()
+    loyalty = np.clip(1 - crossing / (2 * share * (1 - share)), 0.05, 0.9)
     for _ in range(VOTING_ROUNDS):
-        lean = (adjacency @ votes + OWN_VOTE * votes) / voters
-        votes = np.tanh(VOTE_SHARPNESS * lean)
-    return lean
+        share = np.clip(degree @ belief / degree.sum(), 0.01, 0.99)
+        if_true = belief * (loyalty / share) + (1 - loyalty)
+        if_false = (1 - belief) * (loyalty / (1 - share)) + (1 - loyalty)
+        log_odds = adjacency @ np.log(if_true / if_false) + np.log(share / (1 - share))
+        # Half steps: whole ones oscillate between hubs and their audiences.
+        belief = (belief + (1 + np.tanh(log_odds / 2)) / 2) / 2
+    return belief
 
 
-def network_lean(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
-    """Each node's lean in (−1, 1) on a connected graph. The larger side is the negative one."""
-    axis = spectral_axes(adjacency, 1, seed)[:, 0]
-    lean = vote(adjacency, np.where(axis > 0, 1, -1))
+def lean_from(adjacency: sparse.csr_array, side: np.ndarray) -> np.ndarray:
+    """From a first split to a lean in (−1, 1), negative on the larger side.
+
+    Its size is the margin among a node's neighbours, so it is small with few or mixed ties.
+    """
+    vote = 2 * beliefs(adjacency, side) - 1
+    voters = adjacency.sum(axis=1) + 1
+    lean = np.sign(vote) * np.maximum(np.sign(vote) * (adjacency @ vote), 0) / voters
+    lean += vote / (2 * voters)
     surplus = np.sign(lean).sum()
     return -lean if surplus > 0 or (surplus == 0 and lean[0] > 0) else lean

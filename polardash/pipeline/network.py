@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polardash.analysis import communities as detection
-from polardash.analysis.bisection import network_lean
+from polardash.analysis.lean import network_lean
 from polardash.analysis.centrality import Centrality, centrality
 from polardash.analysis.graph import Graph, adjacency, edge_ends, largest_component
 from polardash.dataset import Dataset

@@ -68,3 +68,11 @@ def test_planted_data_equals_the_baseline_script(planted, planted_folder):
         ]
         # By value, because the two may list equal counts in either order.
         assert ranked[expected[f"top_{name}"]].tolist() == ranked[:10].tolist()
+
+
+@pytest.mark.parametrize("topic", ["beefban", "indiana"])
+def test_a_small_pocket_is_not_taken_for_a_side(topic):
+    folder = reference("data/graphs/garimella")
+    table = polardash.load(folder / f"{topic}.csv").table("accounts").dropna(subset="side")
+    labels = pd.read_csv(folder / f"{topic}.sides.csv", dtype=str).set_index("account").label
+    assert share_right(table, table.account.map(labels)) > 0.8

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from sknetwork.clustering import Louvain
 
-from polardash.analysis.bisection import spectral_axes
+from polardash.analysis.bisection import beliefs, smaller_share, spectral_axes
 from polardash.analysis.graph import edge_ends
 
 # A smaller group is a pocket of the conversation, not one of its sides.
 SMALLEST_SIDE = 0.1
 AXES_TRIED = 4
-BELIEF_ROUNDS = 10
 SEARCHES = ("spectral", "alliance")
 
 
@@ -26,36 +24,8 @@ class Divides:
     sides: tuple[np.ndarray, np.ndarray]
 
 
-def smaller_share(side: np.ndarray) -> float:
-    return float(min(side.mean(), 1 - side.mean()))
-
-
-def assortativity(one_end: np.ndarray, other_end: np.ndarray) -> float:
-    """The share of the expected crossings that is missing, from the sides of each tie's ends."""
-    if not len(one_end):
-        return 0.0
-    share = (one_end.mean() + other_end.mean()) / 2
-    expected = 2 * share * (1 - share)
-    return float(1 - np.mean(one_end != other_end) / expected) if expected else 0.0
-
-
 def settle(adjacency: sparse.csr_array, side: np.ndarray) -> np.ndarray:
-    """Move each node to the side that best explains its neighbours under a two-block model.
-
-    A neighbour on the smaller side is the more telling, so the larger side cannot swallow it.
-    """
-    degree = adjacency.sum(axis=1)
-    source, target = edge_ends(adjacency)
-    loyalty = np.clip(assortativity(side[source], side[target]), 0.05, 0.9)
-    belief = side.astype(float)
-    for _ in range(BELIEF_ROUNDS):
-        share = np.clip(degree @ belief / degree.sum(), 0.01, 0.99)
-        if_true = loyalty * belief / share + 1 - loyalty
-        if_false = loyalty * (1 - belief) / (1 - share) + 1 - loyalty
-        log_odds = adjacency @ np.log(if_true / if_false) + np.log(share / (1 - share))
-        # Half steps: whole ones oscillate between hubs and their audiences.
-        belief = (belief + (1 + np.tanh(log_odds / 2)) / 2) / 2
-    return belief > 0.5
+    return beliefs(adjacency, side) > 0.5
 
 
 def spectral_sides(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
@@ -73,6 +43,8 @@ def spectral_sides(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
 
 def communities(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
     """Louvain communities. Leaves, often most of the nodes, are folded into their neighbour."""
+    from sknetwork.clustering import Louvain
+
     count = adjacency.shape[0]
     if not adjacency.nnz:
         return np.arange(count)

@@ -12,7 +12,8 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from polardash.analysis.controversy.divide import SEARCHES, circles, find_divides, smaller_share
+from polardash.analysis.bisection import smaller_share
+from polardash.analysis.controversy.divide import SEARCHES, circles, find_divides
 from polardash.analysis.graph import edge_ends
 
 FOLDS = 10
@@ -20,6 +21,7 @@ FOLDS = 10
 ENOUGH_TIES = 20_000
 ENOUGH_TIES_QUICK = 500
 FEWEST_FOLDS = 2
+CONFIRMED_FROM = 0.1
 
 Mapper = Callable[..., Iterable]
 
@@ -74,6 +76,14 @@ def separation(
     pooled = map(_pool, SEARCHES, zip(*folds, strict=True))
     # By the low end of the interval, so that a search cannot win on a few lucky ties.
     return max(pooled, key=lambda one: one.value - 2 * one.error if one.tested else -np.inf)
+
+
+def confirmed_divide(adjacency: sparse.csr_array, seed: int) -> np.ndarray | None:
+    """Two large sides of a connected graph, if hidden ties bear them out."""
+    tested = separation(adjacency, seed, quick=True)
+    if not tested.value - 2 * tested.error >= CONFIRMED_FROM:
+        return None
+    return find_divides(adjacency, seed).sides[SEARCHES.index(tested.search)]
 
 
 def _run_fold(

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from polardash.analysis.bisection import network_lean, spectral_axes
+from polardash.analysis.bisection import spectral_axes
+from polardash.analysis.lean import network_lean
 
 # METIS may leave one side 40% above an even half, as in Salloum, Chen and Kivelä.
 METIS_IMBALANCE = 400
@@ -34,13 +35,7 @@ def _spectral(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
 
 
 def _default(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
-    side = network_lean(adjacency, seed) > 0
-    if side.mean() >= 0.25:
-        return side
-    # Without camps the vote tends to unanimity, and a null draw still needs two sides.
-    unvoted = _spectral(adjacency, seed)
-    swallowed = side.mean() < min(unvoted.mean(), 1 - unvoted.mean()) / 2
-    return unvoted if swallowed else side
+    return network_lean(adjacency, seed) > 0
 
 
 def _metis(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
