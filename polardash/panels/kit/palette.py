@@ -14,6 +14,17 @@ COLORS = {
     "measure": "#6f6a8f",
 }
 NEUTRAL, MEASURE = COLORS["none"], COLORS["measure"]
+# For groups that are not sides. None of these can be taken for a side's colour.
+CATEGORIES = (
+    "#7b57b5",
+    "#5fa83e",
+    "#dd74b4",
+    "#96694a",
+    "#b3a625",
+    "#4d6570",
+    "#b5a0e6",
+    "#2c6e49",
+)
 POLES = (-1, 1)
 
 
