@@ -2,7 +2,7 @@
 window.polardash = window.polardash || {};
 
 (() => {
-  const POLL_MS = 400;
+  const POLL_MS = 250;
   const pageName = () => location.pathname.split("/").pop();
   let turn = 0;
   let poll;
@@ -28,7 +28,7 @@ window.polardash = window.polardash || {};
 
   function settle(shown) {
     if (shown?.turn !== turn) return;
-    document.title = shown.title;
+    document.title = shown.title ?? document.title;
     const url = new URL(location.href);
     if (shown.dataset && !url.searchParams.has("dataset")) {
       url.searchParams.set("dataset", shown.dataset);

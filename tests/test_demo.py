@@ -11,8 +11,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from polardash.analysis.lean import network_lean
 from polardash.analysis.graph import adjacency, largest_component
+from polardash.analysis.lean import network_lean
 from polardash.demo import ABOUT, TITLE, write_demo
 from polardash.demo.accounts import Account, make_accounts
 from polardash.demo.vocabulary import load_vocabulary

@@ -34,9 +34,16 @@ class Graph:
 
 
 def largest_component(
-    source: np.ndarray, target: np.ndarray, weight: np.ndarray, directed: bool = True
+    source: np.ndarray,
+    target: np.ndarray,
+    weight: np.ndarray,
+    directed: bool = True,
+    least: float = 0,
 ) -> Graph:
-    """Sum repeated ties and keep the largest weak component. No ties give an empty graph."""
+    """Sum repeated ties and keep the largest weak component. No ties give an empty graph.
+
+    Pairs with less than `least` weight between them, in both directions together, are left out.
+    """
     proper = (source != target) & (weight > 0)
     source, target, weight = source[proper], target[proper], weight[proper]
     if not len(source):
@@ -44,6 +51,9 @@ def largest_component(
     count = int(max(source.max(), target.max())) + 1
     ends = (source.astype(np.int32), target.astype(np.int32))
     weights = sparse.csr_array((weight.astype(float), ends), shape=(count, count))
+    if least:
+        strong = sparse.coo_array(weights * (weights + weights.T >= least))
+        return largest_component(strong.row, strong.col, strong.data, directed)
     if not directed:
         weights = weights + weights.T
     _, component = connected_components(weights, connection="weak")

@@ -1,6 +1,7 @@
 """What is known of each account under the current filter, and how one is shown."""
 
 from collections.abc import Callable
+from urllib.parse import quote_plus
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,15 @@ from polardash.panels.kit.drawings import Cell
 from polardash.panels.kit.grids import Column, text_column
 from polardash.panels.kit.palette import sides_of
 from polardash.pipeline import network
+from polardash.pipeline.controversy import account_controversy
 from polardash.pipeline.scores import scores
 from polardash.pipeline.study import Study, per_view
 from polardash.settings import RELATIONS
 
 NOTHING_SELECTED = "Nothing matches this filter. Widen or clear it."
 CENTRALITIES = ("pagerank", "hub", "authority")
-MEASURES = ("in_degree", "out_degree", *CENTRALITIES, "score")
+CONTROVERSY = ("rwc", "hitting_time")
+MEASURES = ("in_degree", "out_degree", *CENTRALITIES, "score", *CONTROVERSY)
 
 
 def selected_accounts(study: Study) -> np.ndarray:
@@ -76,6 +79,9 @@ def measure(study: Study, name: str) -> np.ndarray:
     if name == "score":
         found = study.optional(scores)
         return found.score if found else np.full(count, np.nan)
+    if name in CONTROVERSY:
+        walks = study.optional(account_controversy)
+        return getattr(walks, name) if walks else np.full(count, np.nan)
     ranks = study.optional(network.centralities)
     if ranks is None:
         return np.full(count, np.nan)
@@ -106,6 +112,11 @@ def account_cell(study: Study, row: int) -> Cell:
     pole = side(study)[row]
     link = study.selection.link("account", account=name)
     return Cell(name, link, sides.tone(pole), sides.name(pole) or "No side")
+
+
+def profile_links(study: Study, names: list[str]) -> list[str]:
+    start = study.selection.link("account")
+    return [f"{start}&account={quote_plus(name)}" for name in names]
 
 
 def account_column(study: Study, label: str = "Account") -> Column:

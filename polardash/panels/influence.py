@@ -100,12 +100,14 @@ def side_leaders(study: Study) -> Answer:
     "Leaderboard",
     "Click a heading to sort by it, and an account for its profile. The two counts follow the "
     "keyword and date filters. PageRank (damping 0.85), authority and hub each sum to 1 over the "
-    "network's largest connected part; accounts outside it have none.",
+    "network's largest connected part; accounts outside it have none. RWC and hitting time say "
+    "which side's leaders random walks from the account reach, and how soon, with the sign "
+    "of the score.",
     wide=True,
 )
 def leaderboard(study: Study) -> Answer:
     titles, search = _measure_titles(study), Search("find", "Find an account")
-    paging = Paging(study, "leaderboard", (*titles, "score"), size=15)
+    paging = Paging(study, "leaderboard", (*titles, "score", *accounts.CONTROVERSY), size=15)
     rows = everyone = accounts.selected_accounts(study)
     if wanted := account_key(study.selection.get(search.name)):
         found = pc.match_substring(study.data.keys, wanted)
@@ -120,13 +122,14 @@ def leaderboard(study: Study) -> Answer:
     table = accounts.account_table(study, rows[paging.rows(values)])
     columns = [
         accounts.account_column(study),
-        text_column("side", "Side"),
         text_column("community", "Community", accounts.community_cell(study)),
         *(
             Column(k, title, wording.small if k in accounts.CENTRALITIES else number)
             for k, title in titles.items()
         ),
         Column("score", "Score", wording.signed),
+        Column("rwc", "RWC", wording.signed, help="Whose leaders a walk from here reaches"),
+        Column("hitting_time", "Hitting", wording.signed, help="Whose leaders it is closer to"),
     ]
     received = accounts.in_degree(study)[everyone]
     few = max(1, min(_MOST_REPOSTED, len(everyone) // 5))

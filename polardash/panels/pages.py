@@ -6,7 +6,9 @@ from polardash.errors import InputError, Unavailable
 from polardash.panels import (
     communities,
     contrast,
+    controversy,
     distributions,
+    echo,
     ideology,
     influence,
     mixing,
@@ -21,6 +23,7 @@ from polardash.panels import (
     topics,
     words,
 )
+from polardash.panels.controversy import network_map, verdict
 from polardash.panels.kit.panel import (
     ABOUT_WHAT,
     BETWEEN_WHOM,
@@ -36,7 +39,14 @@ _ALL = (
     Page(
         "overview",
         HOW_POLARIZED,
-        (overview.glance, overview.activity, influence.side_leaders, contrast.distinctive_words),
+        (
+            verdict.polarization,
+            network_map.side_map,
+            overview.glance,
+            overview.activity,
+            influence.side_leaders,
+            contrast.distinctive_words,
+        ),
     ),
     Page(
         "scores",
@@ -50,6 +60,8 @@ _ALL = (
             scores.score_sources,
         ),
     ),
+    *controversy.PAGES,
+    *echo.PAGES,
     Page(
         "communities",
         BETWEEN_WHOM,

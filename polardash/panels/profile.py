@@ -114,7 +114,8 @@ def profile(study: Study) -> Answer:
 @panel(
     "Why this side",
     "The account's score from each source. The combined score is their weighted mean, after each "
-    "is brought to the range −1 to +1.",
+    "is brought to the range −1 to +1. The last two rows do not count towards it: they say which "
+    "side's leaders random walks from this account reach, and how soon.",
     obeys_filter=False,
 )
 def profile_scores(study: Study) -> Answer:
@@ -130,6 +131,11 @@ def profile_scores(study: Study) -> Answer:
             "weight": [source.weight for source in sources],
         }
     )
+    walks = {"rwc": "Random walks (RWC)", "hitting_time": "Hitting time"}
+    agreeing = table.side.nunique() == 1
+    for name, title in walks.items():
+        if not np.isnan(value := accounts.measure(study, name)[row]):
+            table.loc[len(table)] = (title, value, sides_of(study).name(value), np.nan)
     tones = {
         Sides(anchored).name(pole): Sides(anchored).tone(pole)
         for anchored in (True, False)
@@ -142,12 +148,10 @@ def profile_scores(study: Study) -> Answer:
         Column("weight", "Weight", lambda weight: f"{weight:.1f}" if weight else "not used"),
     ]
     verdict = (
-        "Its sources agree."
-        if table.side.nunique() == 1
-        else "Its sources disagree, so its side is uncertain."
+        "Its sources agree." if agreeing else "Its sources disagree, so its side is uncertain."
     )
     return Answer(
-        table, grid(table, columns), verdict if len(table) > 1 else "One source places it.", ""
+        table, grid(table, columns), verdict if len(sources) > 1 else "One source places it.", ""
     )
 
 

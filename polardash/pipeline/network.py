@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from polardash.analysis import communities as detection
-from polardash.analysis.lean import network_lean
 from polardash.analysis.centrality import Centrality, centrality
 from polardash.analysis.graph import Graph, adjacency, edge_ends, largest_component
+from polardash.analysis.lean import network_lean
 from polardash.dataset import Dataset
 from polardash.errors import Unavailable
 from polardash.pipeline.stage import stage
@@ -27,15 +27,20 @@ def graph(data: Dataset, relation: str) -> Graph:
     ties = data.ties(relation)
     built = largest_component(ties.source, ties.target, ties.weight, data.facts.directed)
     if not built.nodes:
-        others = [name for name in RELATIONS if name != relation and len(data.ties(name).post)]
+        raise no_ties(data, relation)
+    return built
+
+
+def no_ties(data: Dataset, relation: str) -> Unavailable:
+    others = [name for name in RELATIONS if name != relation and len(data.ties(name).post)]
+    advice = "Import posts with the columns kind and target_author, or an edge list."
+    if others:
         advice = (
             f"It does have {' and '.join(RELATIONS[name] for name in others)}: choose them under "
-            f"Method, or with --relation {others[0]}. They do not mean agreement, as reposts do."
-            if others
-            else "Import posts with the columns kind and target_author, or an edge list."
+            f"Method, or with --relation {others[0]}."
         )
-        raise Unavailable(f"This data set has no {RELATIONS[relation]} between accounts. {advice}")
-    return built
+        advice += "" if "repost" in others else " Unlike reposts, they do not mean agreement."
+    return Unavailable(f"This data set has no {RELATIONS[relation]} between accounts. {advice}")
 
 
 @stage("Ranking accounts")

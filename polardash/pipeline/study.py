@@ -41,7 +41,7 @@ class Pending(Exception):
 
     def __init__(self, study: "Study", stage: Stage[Any]) -> None:
         super().__init__(stage.name)
-        self.study, self.stage = study, stage
+        self.study, self.stage, self.key = study, stage, study.key(stage)
 
 
 class _Memory:

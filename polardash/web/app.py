@@ -16,7 +16,7 @@ from polardash.selection import Selection
 from polardash.web import manage
 from polardash.web.library import Library
 from polardash.web.markup import Markup, render
-from polardash.web.page import render_page
+from polardash.web.page import progress_of, render_page
 
 _CACHE = {"CACHE_TYPE": "SimpleCache", "CACHE_THRESHOLD": 300, "CACHE_DEFAULT_TIMEOUT": 0}
 
@@ -73,16 +73,13 @@ def _add_page_callback(app: Dash, library: Library, cache: Cache) -> None:
         prevent_initial_call=True,
     )
     def show(address: dict[str, Any]) -> tuple[Any, ...]:
-        page = render_page(library, cache, address["page"], Selection.parse(address["query"]))
-        shown = {
-            "title": page.title,
-            "dataset": page.dataset,
-            "waiting": page.waiting,
-            "turn": address.get("turn"),
-        }
+        selection = Selection.parse(address["query"])
+        shown = {"turn": address.get("turn"), "waiting": address.get("waiting")}
         # While the browser waits for the same work, only the progress bar moves.
-        if page.waiting and page.waiting == address.get("waiting"):
-            return no_update, no_update, no_update, page.progress, shown
+        if progress := progress_of(library, selection, address.get("waiting") or []):
+            return no_update, no_update, no_update, progress, shown
+        page = render_page(library, cache, address["page"], selection)
+        shown |= {"title": page.title, "dataset": page.dataset, "waiting": page.waiting}
         return page.navigation, page.filters, page.content, page.progress, shown
 
 
@@ -113,7 +110,7 @@ def _add_routes(app: Dash, library: Library) -> None:
             view = library.view(
                 Selection.parse(flask.request.query_string.decode(errors="replace"))
             )
-            table = view.ask(lambda study: panel.answer(study).whole_table(), patience=None)
+            table = view.ask(lambda study: panel.answer(study).whole_table(), wait=True)
         except PolardashError as error:
             return flask.Response(str(error), 400, mimetype="text/plain")
         # The byte-order mark makes Excel read it as UTF-8.

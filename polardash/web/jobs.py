@@ -14,18 +14,23 @@ from typing import Any
 
 from polardash.panels.pages import prepare_pages
 from polardash.pipeline.stage import Stage
-from polardash.pipeline.study import Study
+from polardash.pipeline.study import Pending, Study
 from polardash.selection import Selection
 from polardash.store.workspace import Entry
 
 # A failure is shown for this long. After that, opening the page tries again.
 _FAILURE_SECONDS = 20
+# Browsers ask again several times a second, so a job not asked for this long has no reader.
+_ABANDONED_SECONDS = 2
+_last_study: dict[str, Study] = {}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Job:
     future: Future[None]
+    pending: Pending
     started: float = field(default_factory=time.monotonic)
+    wanted: float = field(default_factory=time.monotonic)
 
     @property
     def seconds(self) -> float:
@@ -36,46 +41,62 @@ class Jobs:
     """Equal requests share one job. Workers hand results over through the store."""
 
     def __init__(self) -> None:
-        self._pool = _new_pool()
+        # What a reader waits for never queues behind what is only being got ready.
+        self._pools = {"asked": _new_pool(2), "ahead": _new_pool(1)}
         self._jobs: dict[tuple[str, str], Job] = {}
-        self._guard = threading.Lock()
+        self._guard = threading.RLock()
 
     def prepare(self, entry: Entry) -> None:
         """Get every page ready in the background."""
         with self._guard:
-            self._submit(entry, Selection(), None)
+            self._submit("ahead", entry, Selection(), None)
 
-    def request(self, entry: Entry, study: Study, stage: Stage[Any]) -> Job:
-        key = (str(entry.results_folder), study.key(stage))
+    def request(self, entry: Entry, pending: Pending) -> Job:
+        key = (entry.version, pending.key)
         with self._guard:
-            if key not in self._jobs:
-                job = self._jobs[key] = Job(self._submit(entry, study.selection, stage))
-                job.future.add_done_callback(lambda done: self._forget(key, done))
+            if job := self.running(entry, pending.key) or self._failed(key):
                 return job
+            for old in self._jobs.values():
+                if time.monotonic() - old.wanted > _ABANDONED_SECONDS:
+                    old.future.cancel()
+            self._jobs = {
+                k: job for k, job in self._jobs.items() if not job.future.done() or self._failed(k)
+            }
+            future = self._submit("asked", entry, pending.study.selection, pending.stage)
+            self._jobs[key] = Job(future, pending)
             return self._jobs[key]
 
+    def running(self, entry: Entry, key: str) -> Job | None:
+        job = self._jobs.get((entry.version, key))
+        if job is None or job.future.done():
+            return None
+        job.wanted = time.monotonic()
+        return job
+
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        for pool in self._pools.values():
+            pool.shutdown(wait=False, cancel_futures=True)
         for worker in multiprocessing.active_children():
             worker.terminate()
 
-    def _submit(self, entry: Entry, selection: Selection, stage: Stage[Any] | None) -> Future[None]:
+    def _failed(self, key: tuple[str, str]) -> Job | None:
+        job = self._jobs.get(key)
+        failed = job and job.future.done() and not job.future.cancelled() and job.future.exception()
+        return job if job and failed and time.monotonic() - job.wanted < _FAILURE_SECONDS else None
+
+    def _submit(self, pool: str, *work: Any) -> Future[None]:
         try:
-            return self._pool.submit(_work, entry, selection, stage)
+            return self._pools[pool].submit(_work, *work)
         except BrokenExecutor:  # A worker was killed, most likely for want of memory.
-            self._pool = _new_pool()
-            return self._pool.submit(_work, entry, selection, stage)
-
-    def _forget(self, key: tuple[str, str], done: Future[None]) -> None:
-        failed = not done.cancelled() and done.exception()
-        timer = threading.Timer(_FAILURE_SECONDS if failed else 0, self._jobs.pop, (key, None))
-        timer.daemon = True
-        timer.start()
+            self._pools[pool] = _new_pool(2 if pool == "asked" else 1)
+            return self._pools[pool].submit(_work, *work)
 
 
-def _new_pool() -> ProcessPoolExecutor:
-    pool = ProcessPoolExecutor(2, multiprocessing.get_context("spawn"), _follow_server)
-    for _ in range(2):  # Workers start on demand, and the first click should not wait for that.
+def _new_pool(workers: int) -> ProcessPoolExecutor:
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_server)
+    for _ in range(
+        workers
+    ):  # Workers start on demand, and the first click should not wait for that.
         pool.submit(os.getpid)
     return pool
 
@@ -88,8 +109,18 @@ def _follow_server() -> None:
             server.join()
         os._exit(0)
 
+    if hasattr(os, "nice"):
+        os.nice(5)  # Requests come first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _open(entry: Entry) -> Study:
+    """The worker keeps its last data set open: most jobs are for the same one."""
+    if entry.version not in _last_study:
+        _last_study.clear()
+        _last_study[entry.version] = Study.of(entry)
+    return _last_study[entry.version]
 
 
 def _work(entry: Entry, selection: Selection, stage: Stage[Any] | None) -> None:
@@ -105,7 +136,7 @@ def _work(entry: Entry, selection: Selection, stage: Stage[Any] | None) -> None:
         if (seconds := time.monotonic() - started) > 1:
             print(f"{entry.name}: {step.activity}: done in {seconds:.1f} s", file=sys.stderr)
 
-    study = replace(Study.of(entry), progress=report).view(selection)
+    study = replace(_open(entry), progress=report).view(selection)
     if stage is None:
         prepare_pages(study)
     else:

@@ -1,21 +1,22 @@
 """The data sets that the server has open."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable
-from concurrent.futures import wait
-from dataclasses import dataclass, replace
+from concurrent import futures
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from polardash.errors import InputError, PolardashError
 from polardash.pipeline.study import Pending, Study
 from polardash.selection import Selection
 from polardash.store.workspace import Entry, Workspace
-from polardash.web.jobs import Job, Jobs
+from polardash.web.jobs import Jobs
 
 T = TypeVar("T")
-# Work that is done within this many seconds goes by without a progress bar.
-PATIENCE = 0.35
+# On data this small, work often ends within this many seconds, and then needs no progress bar.
+_QUICK_POSTS, _PATIENCE = 150_000, 0.15
 _OPEN_DATASETS = 3
 
 
@@ -26,19 +27,22 @@ class View:
     entry: Entry
     study: Study
     jobs: Jobs
+    began: float = field(default_factory=time.monotonic)
 
-    def job(self, pending: Pending) -> Job:
-        return self.jobs.request(self.entry, pending.study, pending.stage)
-
-    def ask(self, question: Callable[[Study], T], patience: float | None = PATIENCE) -> T:
-        """Raises Pending if a job that it needs is still running `patience` seconds in."""
+    def ask(self, question: Callable[[Study], T], wait: bool = False) -> T:
+        """Unless it may `wait`, raises Pending for work that does not finish almost at once."""
+        small = self.entry.facts.receipt["posts"] <= _QUICK_POSTS
         while True:
             try:
                 return question(self.study)
             except Pending as pending:
-                job = self.job(pending)
-                wait([job.future], None if patience is None else max(patience - job.seconds, 0))
-                if not job.future.done():
+                job = self.jobs.request(self.entry, pending)
+                while wait and self.jobs.running(self.entry, pending.key):
+                    futures.wait([job.future], 1)
+                futures.wait(
+                    [job.future], max(self.began + _PATIENCE - time.monotonic(), 0) * small
+                )
+                if not job.future.done() or job.future.cancelled():
                     raise
                 if error := job.future.exception():
                     cause = str(error) or type(error).__name__

@@ -1,6 +1,7 @@
 """From an address to the page at it."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +18,7 @@ from polardash.selection import Selection
 from polardash.web import manage
 from polardash.web.canvases import canvas
 from polardash.web.filterbar import filter_bar
+from polardash.web.jobs import Job
 from polardash.web.library import Library, View
 from polardash.web.markup import Markup, render
 
@@ -124,8 +126,8 @@ def _assemble(view: View, page: Page, outcomes: list[_Outcome], names: list[str]
         [Markup(html=heading), html.Div(sections, className="panels")],
         f"{page.title} · {facts.title or view.entry.name} · polardash",
         view.entry.name,
-        [view.study.key(waiting.stage) for waiting in pending],
-        _progress(view, pending[0]) if pending else "",
+        [waiting.key for waiting in pending],
+        _progress(view.jobs.request(view.entry, pending[0])) if pending else "",
     )
 
 
@@ -171,10 +173,19 @@ def _section(view: View, outcome: _Outcome, described: str, leads: bool) -> Any:
     return html.Section(parts, id=panel.name, className="panel wide" if panel.wide else "panel")
 
 
-def _progress(view: View, pending: Pending) -> str:
-    steps = pending.study.steps(pending.stage)
-    missing = [step for step in steps if not pending.study.has(step)] or [pending.stage]
+def progress_of(library: Library, selection: Selection, keys: list[str]) -> str:
+    """The progress bar, if all these jobs are still running."""
+    with suppress(PolardashError):
+        if keys:
+            entry = library.view(selection).entry
+            jobs = [library.jobs.running(entry, key) for key in keys]
+            return _progress(jobs[0]) if jobs[0] and all(jobs) else ""
+    return ""
+
+
+def _progress(job: Job) -> str:
+    study, stage = job.pending.study, job.pending.stage
+    steps = study.steps(stage)
+    missing = [step for step in steps if not study.has(step)] or [stage]
     done = len(steps) - len(missing)
-    return render(
-        "progress", step=missing[0], done=done, steps=len(steps), seconds=view.job(pending).seconds
-    )
+    return render("progress", step=missing[0], done=done, steps=len(steps), seconds=job.seconds)

@@ -7,10 +7,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from polardash.analysis.lean import network_lean
 from polardash.analysis.centrality import centrality
 from polardash.analysis.communities import detect, modularity, shannon_diversity, sweep
 from polardash.analysis.graph import adjacency, edge_ends
+from polardash.analysis.lean import network_lean
 from polardash.analysis.mixing import assortativity, mixing, permutation_null
 from tests.support import graph_of
 

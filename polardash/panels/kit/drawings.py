@@ -128,7 +128,7 @@ def _span(place: int, count: int, gap: float) -> list[float]:
 
 @dataclass(frozen=True)
 class Cell:
-    """`tone` puts a side's dot before the text, and `bar`, from 0 to 1, a bar beside it."""
+    """`tone` puts a side's dot before the text. `bar` and `shade` run from 0 to 1."""
 
     text: str
     link: str = ""
@@ -136,6 +136,7 @@ class Cell:
     note: str = ""
     bar: float | None = None
     bar_tone: str = "measure"
+    shade: float = 0
 
 
 @dataclass(frozen=True)
@@ -209,6 +210,45 @@ class Tiles:
 
     def figure(self) -> Figure:
         return _text_table(["", "", ""], [[t.label, t.value, t.note] for t in self.tiles])
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A verdict in a word, its number with an interval on a scale of 0 to 1, and why.
+
+    `marks` label places on the scale. Without a `value` (NaN) there is no scale.
+    """
+
+    word: str
+    measure: Tile
+    value: float
+    low: float
+    high: float
+    marks: dict[float, str]
+    paragraphs: list[str]
+
+    def figure(self) -> Figure:
+        interval = {
+            "type": "data",
+            "array": [self.high - self.value],
+            "arrayminus": [self.value - self.low],
+        }
+        trace = {
+            "type": "scatter",
+            "mode": "markers+text",
+            "x": [self.value],
+            "y": [0],
+            "error_x": interval,
+            "text": [f"{self.word}: {self.measure.value}"],
+            "textposition": "top center",
+            "marker": {"size": 14, "color": COLORS["measure"]},
+        }
+        layout = {
+            "xaxis": axis(self.measure.label, range=[-0.15, 1.15], showgrid=False),
+            "yaxis": axis(visible=False),
+            "shapes": [guide(at, label=label) for at, label in self.marks.items()],
+        }
+        return Chart([trace], layout, 180).figure()
 
 
 @dataclass(frozen=True)
@@ -309,7 +349,7 @@ class Network:
         return _canvas([lines, dots], self.width, self.height, showlegend=False)
 
 
-Drawing = Chart | Grid | Rankings | Tiles | PostList | Clouds | Network
+Drawing = Chart | Grid | Rankings | Tiles | Gauge | PostList | Clouds | Network
 
 
 def _canvas(traces: list[Figure], across: float, down: int, **layout: Any) -> Figure:

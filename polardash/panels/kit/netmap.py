@@ -133,7 +133,7 @@ def _picture(
     radius = float(np.clip(220 / np.sqrt(len(group)), 0.5, 6))
     reach = range(-int(radius), int(radius) + 1)
     for across, up in ((a, b) for a in reach for b in reach if np.hypot(a, b) <= radius):
-        stamp(pixel[shown, 0] + across, pixel[shown, 1] + up, group[shown], 0.9)
+        stamp(pixel[shown, 0] + across, pixel[shown, 1] + up, group[shown], 0.6)
 
     shade = np.ceil((_SHADES - 1) * ink / (0.6 + ink)).astype(np.uint8)
     image = Image.fromarray((owner * _SHADES + shade).reshape(height, width)[::-1])

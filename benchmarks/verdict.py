@@ -1,0 +1,42 @@
+"""The verdict with its nulls, and exact RWC against netseg's sampled one (if it is installed)."""
+
+import time
+from importlib.util import find_spec
+
+import numpy as np
+
+from benchmarks.harness import Bench
+from polardash.analysis.controversy.random_walk import rwc
+from polardash.analysis.graph import adjacency, edge_ends
+from polardash.pipeline import network
+from polardash.pipeline.study import Study
+from polardash.store.workspace import Workspace
+
+
+def run(bench: Bench) -> None:
+    bench.imported("verdict")
+    bench.polardash("verdict", "analyze", "planted", "--core")
+    whole = bench.polardash("verdict", "export", "planted", "verdict")
+    bench.report("export verdict, with every null", whole.seconds, f"{whole.megabytes:.0f} MB")
+
+    study = Study.of(Workspace(bench.folder / "verdict").entry("planted"))
+    graph = study.get(network.graph)
+    ties, side = adjacency(graph.weights), study.get(network.network_sides).lean[graph.accounts] > 0
+    started = time.perf_counter()
+    exact = rwc(ties, side)
+    seconds = time.perf_counter() - started
+    bench.report("exact RWC", seconds, f"= {exact:.3f}")
+    if find_spec("netseg"):
+        import igraph
+        import netseg
+
+        ends = np.column_stack(edge_ends(ties))
+        theirs = igraph.Graph(graph.nodes, ends[ends[:, 0] < ends[:, 1]])
+        started = time.perf_counter()
+        sampled = netseg.random_walk_controversy(
+            side.astype(int).tolist(), theirs, k_top=10, verbose=False
+        )
+        slower = time.perf_counter() - started
+        bench.report(
+            "netseg's sampled RWC", slower, f"= {sampled:.3f}, {slower / seconds:.0f} times as long"
+        )

@@ -1,0 +1,176 @@
+"""Which subjects divide, and how heated they are."""
+
+import numpy as np
+import pandas as pd
+
+from polardash.analysis.controversy.verdict import POLARIZED
+from polardash.dataset import NONE
+from polardash.errors import Unavailable
+from polardash.panels import accounts
+from polardash.panels.controversy.verdict import separation
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Cell, Chart, axis, hover
+from polardash.panels.kit.grids import Column, Paging, grid, text_column
+from polardash.panels.kit.palette import POLES, sides_of
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, decimal, percent
+from polardash.pipeline import controversy, subjects
+from polardash.pipeline.study import Study
+
+_TONES = ("Very negative", "Negative", "Neutral", "Positive", "Very positive")
+_TONE_EDGES = (-0.5, -0.05, 0.05, 0.5)
+_LISTED_KIN, _DIVIDES_FROM = 8, 0.5
+
+
+@panel(
+    "Which subjects divide",
+    "A subject divides when both sides take it up and neither passes on the other's posts. The "
+    "score is 1 if they use it equally and no tie crosses, and 0 if one side has it to itself or "
+    "if ties cross as by chance. Accounts are placed by their ties on other subjects. “On its "
+    "own” is the verdict on the subject's own network, which needs more ties; it ranks the list "
+    "when the whole data set has no camps. Click a subject to run the page on it.",
+    wide=True,
+    obeys_filter=False,
+)
+def divisive_subjects(study: Study) -> Answer:
+    found, sides = study.get(subjects.hashtag_controversy), sides_of(study)
+    links = {name: study.selection.link(q=name) for name in found.names}
+    table = pd.DataFrame(
+        {
+            "subject": found.names,
+            "ties": found.ties,
+            "divides": [one.divide for one in found.divides],
+            sides.names[0]: [1 - one.positive_share for one in found.divides],
+            sides.names[1]: [one.positive_share for one in found.divides],
+            "crossing": [one.crossing for one in found.divides],
+            "verdict": [one.verdict for one in found.verdicts],
+            **{
+                n: [getattr(one, n) for one in found.verdicts]
+                for n in ("polarization", "low", "high")
+            },
+        }
+    )
+    same_ties = study.view(study.selection.shared())
+    has_sides = same_ties.get(controversy.verdict).reason in ("camps", "weak")
+    by_sides = [
+        Column("divides", "Divides", lambda value: Cell(decimal(value), bar=max(value, 0))),
+        *(Column(name, f"By {name}", percent) for name in sides.names),
+        Column("crossing", "Crossing", percent),
+    ]
+    columns = [
+        text_column("subject", "Subject", lambda name: Cell(name, links[name])),
+        *(by_sides if has_sides else []),
+        Column("polarization", "Camp separation", separation),
+        text_column("verdict", "On its own", wording.sentence),
+        Column("ties", accounts.tie_noun(study).capitalize()),
+    ]
+    paging = Paging(
+        study, "subjects", [column.key for column in columns if column.numeric], size=10
+    )
+    values = table[paging.order[0]].to_numpy()
+    dividing = table[table.divides >= _DIVIDES_FROM if has_sides else table.verdict == POLARIZED]
+    most = dividing.nlargest(3, paging.sortable[0]).subject.tolist()
+    finding = f"{wording.listing(most)} {'divides' if len(most) == 1 else 'divide'} most."
+    if not most:
+        judged = table[paging.sortable[0]].notna().any()
+        finding = (
+            "No subject clearly divides." if judged else "No subject has enough ties to be judged."
+        )
+    drawing = grid(table.iloc[paging.rows(values)], columns, paging, len(table))
+    basis = f"the {counted(len(table), 'subject')} with the most {accounts.tie_noun(study)}"
+    return Answer(table.iloc[paging.ranked(values)], drawing, finding, basis)
+
+
+@panel(
+    "Related hashtags",
+    "Opposed camps often use different hashtags for one subject, so a single hashtag can show only "
+    "one camp. These occur with the same words and hashtags as the one in the keyword filter, or "
+    "else as the commonest one. Very common hashtags are marked down (Garimella et al.).",
+)
+def related_hashtags(study: Study) -> Answer:
+    kin = study.get(subjects.hashtag_kin)
+    chosen = [word.strip() for word in study.selection.keywords.split(",") if word.strip()]
+    places = {name.lower(): place for place, name in enumerate(kin.names)}
+    known = (places.get("#" + word.lower().removeprefix("#")) for word in chosen)
+    seed = next((place for place in known if place is not None), None)
+    if seed is None and chosen:
+        raise Unavailable(f"“{chosen[0]}” is not one of the {len(kin.names):,} commonest hashtags.")
+    seed = seed or 0
+    near = kin.similarity[seed] > 0
+    rows, chosen = kin.nearest[seed][near], chosen or [kin.names[seed]]
+    if not len(rows):
+        raise Unavailable(f"No hashtag has words in common with {kin.names[seed]}.")
+    table = pd.DataFrame(
+        {
+            "hashtag": [kin.names[row] for row in rows],
+            "similarity": kin.similarity[seed][near],
+            "texts": kin.texts[rows].astype(int),
+        }
+    )
+
+    def adding(*tags: str) -> str:
+        return study.selection.link(q=", ".join(dict.fromkeys([*chosen, *tags])))
+
+    columns = [
+        text_column("hashtag", "Add to the filter", lambda tag: Cell(f"+ {tag}", adding(tag))),
+        Column(
+            "similarity",
+            "Similarity",
+            lambda value: Cell(decimal(value), bar=value / table.similarity.max()),
+        ),
+        Column("texts", "Texts"),
+    ]
+    drawing = grid(table.head(_LISTED_KIN), columns)
+    drawing.rows.append(
+        [Cell(f"+ all {len(table)} related", adding(*table.hashtag)), Cell(""), Cell("")]
+    )
+    finding = f"{kin.names[seed]} goes with {wording.listing(table.hashtag[:2].tolist())}."
+    return Answer(table, drawing, finding, "similarity is from the whole data set")
+
+
+@panel(
+    "Spread of sentiment",
+    "Each post is scored from −1 to +1 by the words of VADER's English lexicon, which misses irony "
+    "and negation. Garimella et al. found that controversial subjects have a higher "
+    "variance. There "
+    "is no fixed threshold for this scorer, so compare a selection with the whole data set.",
+)
+def sentiment_spread(study: Study) -> Answer:
+    tone, sides, posts = study.get(subjects.sentiment), sides_of(study), study.data.posts
+    rows = accounts.selected_posts(study)
+    rows = rows[posts.text[rows] != NONE]
+    if not len(rows):
+        raise Unavailable("None of these posts has any text.")
+    values, side = tone[posts.text[rows]], accounts.side(study)[posts.author[rows]]
+    groups = {pole: values[side == pole] for pole in POLES if (side == pole).any()} or {0: values}
+    records, traces = [], []
+    for pole, group in groups.items():
+        name = sides.name(pole) or "All"
+        shares = np.bincount(np.digitize(group, _TONE_EDGES), minlength=len(_TONES)) / len(group)
+        records.append(
+            {"side": name, "posts": len(group), "mean": group.mean(), "variance": group.var()}
+            | dict(zip(_TONES, shares, strict=True))
+        )
+        traces.append(
+            {
+                "type": "bar",
+                "name": f"{name} (variance {decimal(group.var())})",
+                "x": [label.replace(" ", "<br>") for label in _TONES],
+                "y": shares.tolist(),
+                "marker": {"color": sides.color(pole)},
+                **hover([f"{name}: {percent(share)} of posts" for share in shares]),
+            }
+        )
+    finding = f"The variance of sentiment is {decimal(values.var())}"
+    if not study.scope.is_everything:
+        finding += (
+            f", against {decimal(tone[posts.text[posts.text != NONE]].var())} in the whole data set"
+        )
+    layout = {
+        "xaxis": axis(),
+        "yaxis": axis("Share of posts", tickformat=".0%"),
+        "showlegend": True,
+    }
+    return Answer(
+        pd.DataFrame(records), Chart(traces, layout), f"{finding}.", counted(len(rows), "post")
+    )

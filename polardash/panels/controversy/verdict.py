@@ -1,0 +1,112 @@
+"""Is it polarized?"""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from polardash.analysis.controversy.verdict import POLARIZED_FROM, REASONS, TOO_LITTLE_DATA, Verdict
+from polardash.errors import Unavailable
+from polardash.panels.controversy.measures import graph_note, measure_table, tie_name
+from polardash.panels.kit.drawings import Gauge, Tile
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, decimal, percent, sentence
+from polardash.pipeline import controversy
+from polardash.pipeline.study import Study
+
+_SCALE = {0.0: "0: chance", POLARIZED_FROM: f"{POLARIZED_FROM}: polarized", 1.0: "1: none cross"}
+
+
+def separation(value: float) -> str:
+    """Never rounded up to the threshold that it missed."""
+    return decimal(min(value, POLARIZED_FROM - 0.01) if value < POLARIZED_FROM else value)
+
+
+def _headline(found: Verdict, ties: str) -> str:
+    fewer = (
+        f"{percent(min(found.polarization, 1 if found.reason == 'camps' else 0.49))} "
+        "fewer ties cross"
+    )
+    return {
+        "camps": f"Polarized: {fewer} between the camps than chance predicts.",
+        "weak": f"Not polarized: there is a divide, but only {fewer} it than chance predicts.",
+        "fragmented": "Not polarized, but fragmented: there are many communities and no camps.",
+        "chance": "Not polarized: the network is no more divided than chance would make it.",
+        "few_ties": f"Too little data: too few {ties} to test for camps.",
+        "uncertain": f"Too little data: the {ties} hint at camps, but too few of them to be sure.",
+    }[found.reason]
+
+
+def _fields(found: Verdict) -> dict[str, Any]:
+    return {
+        "verdict": found.verdict,
+        "polarization": found.polarization,
+        "low": found.low,
+        "high": found.high,
+        "reason": found.reason,
+        "explanation": REASONS[found.reason],
+        "tested_ties": found.evidence.tested,
+        "crossing": found.evidence.crossing,
+        "crossing_by_chance": found.evidence.expected,
+    }
+
+
+@panel(
+    "The verdict",
+    "Any sparse network can be cut so that few ties cross. So a tenth of the ties are hidden, two "
+    "sides are found from the rest, and the hidden ties test them. Ties inside one "
+    "close-knit circle "
+    "are left out, because many separate circles are not two camps. Camp separation is the share "
+    "of the crossings expected by chance that is missing: about 0 on a random network of any size. "
+    "From 0.5 the verdict is polarized. The interval does not cover how the posts were collected.",
+)
+def polarization(study: Study) -> Answer:
+    found, ties = study.get(controversy.verdict), tie_name(study)
+    tested = found.evidence
+    interval, paragraphs = "", [REASONS[found.reason]]
+    if not math.isnan(found.polarization):
+        interval = f"95% interval: {decimal(found.low)} to {decimal(found.high)}"
+        paragraphs.append(
+            f"Of {counted(tested.tested, 'tie')} between different circles, hidden while the sides "
+            f"were found, {percent(tested.crossing)} cross from one side to the other. "
+            f"By chance, {percent(tested.expected)} would."
+        )
+    if ties in ("replies", "quotes", "mentions"):
+        paragraphs.append(f"{sentence(ties)} show who talks to whom, not who agrees with whom.")
+    elif found.reason == "camps":
+        paragraphs.append(
+            "Separation is not yet disagreement: language or country parts audiences too. "
+            "See who leads each side, and what they say."
+        )
+    measure = Tile(separation(found.polarization), "Camp separation", interval)
+    drawing = Gauge(
+        sentence(found.verdict),
+        measure,
+        found.polarization,
+        found.low,
+        found.high,
+        _SCALE,
+        paragraphs,
+    )
+    return Answer(
+        pd.DataFrame([_fields(found)]), drawing, _headline(found, ties), graph_note(study)
+    )
+
+
+def record(study: Study) -> dict[str, Any]:
+    """The verdict and each measure beside its null, for JSON."""
+    try:
+        fields = _fields(study.get(controversy.verdict))
+    except Unavailable as reason:
+        return {
+            "verdict": TOO_LITTLE_DATA,
+            "polarization": None,
+            "explanation": str(reason),
+            "measures": {},
+        }
+    measures = {}
+    if study.optional(controversy.controversy_measures):
+        table = measure_table(study).set_index("measure").drop(columns="title")
+        measures = table.astype(object).where(table.notna(), None).to_dict("index")
+    known = {name: None if pd.isna(value) else value for name, value in fields.items()}
+    return known | {"ties": tie_name(study), "measures": measures}
