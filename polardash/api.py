@@ -22,6 +22,7 @@ from polardash.settings import Settings
 from polardash.store.workspace import Workspace
 
 __all__ = ["Conversation", "PolardashError", "load"]
+_LISTS = ("topic_keywords", "leaders")
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,22 +53,33 @@ class Conversation:
         keyword: str | None = None,
         start: str | date | None = None,
         end: str | date | None = None,
+        topic: Value = None,
+        group: Value = None,
         **attributes: Value,
     ) -> "Conversation":
         """The dashboard's filter. Further arguments name account attributes: `party="D"`."""
         changes = {"community": community, "side": side, "q": keyword, "from": start, "to": end}
+        changes |= {"topic": topic, "group": group}
         changes |= {ATTRIBUTE_PREFIX + name: value for name, value in attributes.items()}
         return self.using(**{name: value for name, value in changes.items() if value is not None})
 
     def using(self, **options: Value) -> "Conversation":
         """Any option of the dashboard's URL, such as `method="leiden"` or `terms="hashtags"`."""
+        # A URL holds each of these as one piece of text. An empty one has to overrule the last.
+        written: dict[str, Any] = {n: options[n] for n in _LISTS if options.get(n) is not None}
+        settings = Settings(**written)
+        spelled = {
+            "topic_keywords": settings.topic_keywords or "none",
+            "leaders": ",".join(settings.leaders) or ",",
+        }
+        options |= {name: spelled[name] for name in written}
         return Conversation(self._study.view(self._study.selection.change(options)))
 
     def summary(self) -> dict[str, Any]:
         return exports.summary(self._study)
 
     def table(self, name: str, **options: Value) -> pd.DataFrame:
-        """`accounts`, `posts`, `edges`, or the table behind a panel."""
+        """`accounts`, `posts`, `edges`, `topics`, `ideology`, or the table behind a panel."""
         return exports.table(self.using(**options)._study, name)
 
     def finding(self, name: str, **options: Value) -> str:
@@ -118,8 +130,9 @@ def load(
 ) -> Conversation:
     """Open files, folders, DataFrames or a networkx graph, or a workspace's data set by its name.
 
-    `accounts`, `follows` and `domains` are paths or DataFrames. The other arguments are the
-    settings of `polardash analyze`. Only a workspace's data set keeps its results on disk.
+    `accounts`, `follows` and `domains` are paths or DataFrames, and `domains` may be a list.
+    The other arguments are the settings of `polardash analyze`. Only a workspace's data set keeps
+    its results on disk.
     """
     given = [
         s for source in sources for s in (source if isinstance(source, list | tuple) else [source])

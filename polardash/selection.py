@@ -7,10 +7,19 @@ from urllib.parse import parse_qsl, urlencode
 
 from polardash.errors import InputError
 
-FILTERS = ("community", "side", "q", "from", "to")
+FILTERS = ("community", "side", "group", "topic", "q", "from", "to")
 ATTRIBUTE_PREFIX = "attr."
 # These choose how every page is computed, so they follow the reader from page to page.
-SHARED_OPTIONS = ("relation", "method", "resolution")
+SHARED_OPTIONS = (
+    "relation",
+    "method",
+    "resolution",
+    "topic_model",
+    "topic_count",
+    "topic_keywords",
+    "leaders",
+    "embedding",
+)
 _SIDES = {"left": -1, "a": -1, "right": 1, "b": 1}
 _ORDER = ("dataset", *FILTERS)
 
@@ -70,10 +79,23 @@ class Selection:
 
     @property
     def communities(self) -> list[int]:
-        values = self.values("community")
+        return self._numbers("community")
+
+    @property
+    def topics(self) -> list[int]:
+        """0 stands for the posts that fit no topic."""
+        return self._numbers("topic")
+
+    @property
+    def groups(self) -> list[str]:
+        """Ideology groups, spelled like `anti-science-right`."""
+        return sorted({"-".join(value.lower().split()) for value in self.values("group")})
+
+    def _numbers(self, name: str) -> list[int]:
+        values = self.values(name)
         for value in values:
             if not (value.isdecimal() and len(value) < 10):
-                raise InputError(f"A community is chosen by its number, not by “{value}”.")
+                raise InputError(f"A {name} is chosen by its number, not by “{value}”.")
         return sorted(map(int, values))
 
     @property
@@ -109,6 +131,10 @@ class Selection:
             parts.append(f"{noun} {', '.join(map(str, numbers))}")
         if self.side:
             parts.append(side_names[self.side > 0])
+        if groups := self.groups:
+            parts.append(f"{' or '.join(groups).replace('science-', 'science ')} group")
+        if numbers := self.topics:
+            parts.append(" or ".join(f"topic {n}" if n else "no topic" for n in numbers))
         parts += [f"{name} {' or '.join(values)}" for name, values in self.attributes.items()]
         if self.keywords:
             parts.append(f"posts with “{self.keywords}”")

@@ -16,6 +16,7 @@ PLATFORMS = frozenset(
     | {"blogspot.com", "tumblr.com", "linkedin.com", "google.com", "t.me", "bsky.app", "bit.ly"}
 )
 _HOST = re.compile(r"(?:[^?#@]*@)?(?:www\.)?([\w.-]*\w)?")
+_SITE_NAME = re.compile(r"([\w-]+)\.(?:(?:com?|org|net|gov|ac)\.\w\w|\w+)")
 
 
 @dataclass(frozen=True)
@@ -73,3 +74,12 @@ def link_sums(
     value = np.where(rated, rating, 0)
     per_text = (text_sites @ column for column in (rated.astype(float), value, value**2))
     return LinkSums(*(np.bincount(author, sums[text], count) for sums in per_text))
+
+
+def site_name(domain: str) -> str:
+    """The name that an outlet goes by: `foxnews` for foxnews.com, `bbc` for bbc.co.uk.
+
+    Empty for a section or a subdomain, which is not the outlet itself.
+    """
+    named = _SITE_NAME.fullmatch(domain)
+    return named[1].replace("-", "") if named and domain not in PLATFORMS else ""

@@ -18,6 +18,7 @@ from polardash.panels.pages import PANELS
 from polardash.pipeline import network
 from polardash.pipeline.scores import assortativity, evidence, scores
 from polardash.pipeline.study import Study
+from polardash.pipeline.topics import text_topics
 
 
 def summary(study: Study) -> dict[str, Any]:
@@ -76,6 +77,8 @@ def post_rows(study: Study) -> pd.DataFrame:
     def column(values: pa.Array, places: np.ndarray) -> pd.Series:
         return pd.Series(values.take(pa.array(places, mask=places == NONE)), dtype="str")
 
+    found = study.optional(text_topics)
+    topic = found.of(posts.text[rows]).astype(np.int64) if found else None
     kind = posts.kind[rows]
     flags = {"repost": REPOST, "reply": REPLY, "quote": QUOTE}
     target = np.where(posts.target[rows] == NONE, posts.quoted[rows], posts.target[rows])
@@ -87,6 +90,7 @@ def post_rows(study: Study) -> pd.DataFrame:
             "kind": np.select([kind & flag != 0 for flag in flags.values()], list(flags), "post"),
             "target_author": column(data.handles, target),
             "text": column(data.texts, posts.text[rows]),
+            "topic": None if topic is None else pd.arrays.IntegerArray(topic, topic == 0),
         }
     )
 

@@ -14,9 +14,11 @@ import pyarrow.compute as pc
 from polardash.analysis.keywords import matching_texts
 from polardash.dataset import NO_TIME, NONE, Dataset, Ties
 from polardash.errors import InputError, Unavailable
+from polardash.pipeline.ideology import ideology_groups
 from polardash.pipeline.network import membership
 from polardash.pipeline.scores import scores
 from polardash.pipeline.stage import Stage
+from polardash.pipeline.topics import text_topics
 from polardash.pipeline.vocabulary import terms
 from polardash.selection import Selection
 from polardash.settings import Settings
@@ -24,13 +26,19 @@ from polardash.settings import Settings
 
 def stages_behind(selection: Selection) -> Iterator[Stage[Any]]:
     """The stages whose results decide what this selection holds."""
-    uses: dict[str, Stage[Any]] = {"community": membership, "side": scores, "q": terms}
+    uses: dict[str, Stage[Any]] = {
+        "community": membership,
+        "side": scores,
+        "group": ideology_groups,
+        "topic": text_topics,
+        "q": terms,
+    }
     return (stage for name, stage in uses.items() if selection.get(name))
 
 
 @dataclass(frozen=True)
 class Scope:
-    """Community, side and attributes choose accounts. Keywords and dates choose posts."""
+    """Community, side, group and attributes choose accounts. Topic, keywords and dates, posts."""
 
     data: Dataset
     settings: Settings
@@ -43,11 +51,12 @@ class Scope:
 
     @property
     def narrows_accounts(self) -> bool:
-        return bool(self.selection.communities or self.selection.side or self.selection.attributes)
+        chosen = self.selection
+        return bool(chosen.communities or chosen.side or chosen.groups or chosen.attributes)
 
     @property
     def narrows_posts(self) -> bool:
-        return bool(self.selection.keywords or any(self.selection.dates))
+        return bool(self.selection.topics or self.selection.keywords or any(self.selection.dates))
 
     @cached_property
     def members(self) -> np.ndarray:
@@ -57,15 +66,19 @@ class Scope:
             chosen &= np.isin(self.get(membership), communities, kind="table")
         if side := self.selection.side:
             chosen &= self.get(scores).side == side
+        if groups := self.selection.groups:
+            chosen &= self._in_groups(groups)
         for name, values in self.selection.attributes.items():
             chosen &= self._having(name, values)
         return chosen
 
     @cached_property
     def matching(self) -> np.ndarray:
-        """The posts that pass the keywords and dates, whoever wrote them."""
+        """The posts that pass the topics, keywords and dates, whoever wrote them."""
         posts = self.data.posts
         chosen = np.ones(len(posts), bool)
+        if topics := self.selection.topics:
+            chosen &= self._on_topics(topics)
         if self.selection.keywords:
             chosen &= self.containing(self.selection.keywords)
         first, last = self.selection.dates
@@ -104,6 +117,19 @@ class Scope:
         """A mask over all posts."""
         texts = matching_texts(self.get(terms), self.data.texts, keywords)
         return np.append(texts, False)[self.data.posts.text]
+
+    def _on_topics(self, numbers: list[int]) -> np.ndarray:
+        topics = self.get(text_topics)
+        if (count := len(topics.names) - 1) < numbers[-1]:
+            raise InputError(f"There is no topic {numbers[-1]}. They run from 1 to {count}.")
+        return np.isin(topics.of(self.data.posts.text), numbers, kind="table")
+
+    def _in_groups(self, slugs: list[str]) -> np.ndarray:
+        groups = self.get(ideology_groups)
+        if unknown := [slug for slug in slugs if slug not in groups.slugs]:
+            known = ", ".join(groups.slugs[1:])
+            raise InputError(f"There is no group “{unknown[0]}”. There are: {known}.")
+        return np.isin(groups.slugs, slugs)[groups.group]
 
     def _having(self, name: str, values: list[str]) -> np.ndarray:
         if name not in self.data.attributes:

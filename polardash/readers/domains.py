@@ -1,6 +1,9 @@
 """Rated news domains: polardash's own table, and the published lists as they come."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,9 +12,12 @@ from polardash.errors import InputError
 from polardash.readers import cells
 from polardash.readers.receipt import Receipt
 from polardash.readers.sources import TableSource, open_table
-from polardash.readers.table import Table, flags
+from polardash.readers.table import STRAY_SHARE, AmbiguousCell, Table, flags
+from polardash.settings import DIMENSIONS, OUTLET_ACCOUNTS
 
-DIMENSIONS = ("political", "science", "moderacy")
+_ACCOUNT_COLUMNS = (OUTLET_ACCOUNTS, "account", "twitter_handle", "handle")
+# Row numbers and ids.
+_NO_RATING = r"(.*_)?id|index|row|unnamed_\d+"
 _MBFC_LAYOUT = ("source", "bias")
 # The first match counts, so "left-center" stands before "left".
 _MBFC_POLITICAL = (
@@ -24,26 +30,72 @@ _MBFC_POLITICAL = (
 _MBFC_SCIENCE = ((r"pro[ -]+science", 1.0), (r"conspiracy|ps[eu]+s?doscience", -1.0))
 
 
-def read_domains(source: TableSource, receipt: Receipt) -> pa.Table:
-    """`domain` and its ratings, sorted. A domain that is listed twice gets the mean."""
+def read_domains(sources: "TableSource | Sequence[TableSource]", receipt: Receipt) -> pa.Table:
+    """`domain`, its ratings and its outlet's accounts, sorted, from one list or several.
+
+    A domain that is rated twice gets the mean. One that only a list of accounts names is left out.
+    """
+    given: Any = sources if isinstance(sources, list | tuple) else [sources]
+    tables = [_read_list(source, receipt) for source in given]
+    rated = [t.drop_columns(OUTLET_ACCOUNTS) for t in tables if t.num_columns > 2]
+    if not rated:
+        raise InputError(
+            "A list of outlets' accounts rates nothing. Give it together with a domain list that "
+            "has a column “political”, “science” or “moderacy”."
+        )
+    ratings = pa.concat_tables(rated, promote_options="default")
+    names = [n for n in DIMENSIONS if n in ratings.column_names]
+    names += sorted(set(ratings.column_names) - {"domain", *names})
+    ratings = ratings.sort_by([(name, "ascending") for name in ("domain", *names)])
+    means = ratings.group_by("domain", use_threads=False).aggregate([(n, "mean") for n in names])
+    means = means.rename_columns(["domain", *names]).sort_by("domain")
+
+    accounts: dict[str, set[str]] = {}
+    for table in tables:
+        for row in table.select(["domain", OUTLET_ACCOUNTS]).drop_null().to_pylist():
+            accounts.setdefault(row["domain"], set()).update(
+                re.findall(r"[^\s,;]+", row[OUTLET_ACCOUNTS])
+            )
+    if not accounts:
+        return means
+    listed = [" ".join(sorted(accounts.get(domain, ()))) for domain in means["domain"].to_pylist()]
+    return means.append_column(OUTLET_ACCOUNTS, pa.array(listed, cells.TEXT))
+
+
+def _read_list(source: TableSource, receipt: Receipt) -> pa.Table:
     table = open_table(source, [("domain",), _MBFC_LAYOUT], receipt)
     table.register("domains")
     if "domain" not in table:
         _rate_from_bias(table)
     if "political" not in table and "ideology" in table:
         table.columns["political"] = table.columns.pop("ideology")
-    rated = [name for name in DIMENSIONS if name in table]
-    if not rated:
-        raise InputError(f"{table.file} needs a column “political”, “science” or “moderacy”.")
     address = pc.utf8_lower(cells.text(table["domain"]))
     table.columns["domain"] = pc.replace_substring_regex(address, r"^(\w+://)?(www\.)?|/+$", "")
     table.skip(~flags(pc.match_substring(table["domain"], ".")), "no domain")
-    for name in rated:
+    known = [name for name in DIMENSIONS if name in table]
+    for name in known:
         cells.parse_numbers(table, name, -1, 1, "a rating from −1 to +1")
-    ratings = pa.table({name: table[name] for name in ("domain", *rated)})
-    ratings = ratings.sort_by([(name, "ascending") for name in ratings.column_names])
-    means = ratings.group_by("domain", use_threads=False).aggregate([(n, "mean") for n in rated])
-    return means.rename_columns(["domain", *rated]).sort_by("domain")
+    ratings = {name: table[name] for name in known} | _further_ratings(table)
+    handles = next((name for name in _ACCOUNT_COLUMNS if name in table), OUTLET_ACCOUNTS)
+    if not ratings and handles not in table:
+        raise InputError(f"{table.file} needs a column “political”, “science” or “moderacy”.")
+    accounts = cells.text(cells.without_placeholders(table[handles]))
+    return pa.table({"domain": table["domain"], OUTLET_ACCOUNTS: accounts, **ratings})
+
+
+def _further_ratings(table: Table) -> dict[str, pa.Array]:
+    """Every other column of numbers, on the user's own scale."""
+    ratings = {}
+    for name in table.columns:
+        if name in (*DIMENSIONS, *_ACCOUNT_COLUMNS, "domain") or re.fullmatch(_NO_RATING, name):
+            continue
+        written = cells.text(cells.without_placeholders(table[name]))
+        with suppress(AmbiguousCell):
+            values = cells.numbers(written)
+            finite = flags(pc.is_finite(values))
+            if finite.sum() >= max(1, (1 - STRAY_SHARE) * (len(written) - written.null_count)):
+                ratings[name] = pc.if_else(finite, values, None)
+    return ratings
 
 
 def _rate_from_bias(table: Table) -> None:

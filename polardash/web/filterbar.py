@@ -9,12 +9,22 @@ import pyarrow.compute as pc
 
 from polardash.dataset import Dataset
 from polardash.errors import InputError, Unavailable
+from polardash.panels.ideology.terms import group_tone
 from polardash.panels.kit.palette import POLES, Sides
 from polardash.pipeline import network
+from polardash.pipeline.ideology import ideology_groups
 from polardash.pipeline.scores import community_leanings, scores
-from polardash.pipeline.study import Study
+from polardash.pipeline.study import Pending, Study
+from polardash.pipeline.topics import text_topics, topic_sizes
 from polardash.selection import ATTRIBUTE_PREFIX, Selection
-from polardash.settings import COMMUNITY_METHODS, RELATIONS, RESOLUTION_RANGE
+from polardash.settings import (
+    COMMUNITY_METHODS,
+    EMBEDDINGS,
+    RELATIONS,
+    RESOLUTION_RANGE,
+    TOPIC_COUNT_RANGE,
+    TOPIC_MODELS,
+)
 from polardash.web.markup import render
 
 # Longer lists are typed into, not picked from.
@@ -30,25 +40,38 @@ class Option:
 
 
 def filter_bar(study: Study, analysed: bool = True) -> str:
-    """Until the data set is `analysed`, there are no sides or communities to choose from."""
-    data, selection = study.data, study.selection
-    sides, communities = None, []
-    if analysed:
-        with suppress(Unavailable):
-            sides = Sides(study.get(scores).anchored)
-            communities = _community_options(study, sides)
+    """Until the data set is `analysed`, the bar offers those filters whose results are ready."""
+    data, selection, settings = study.data, study.selection, study.settings
+    missing = (Unavailable,) if analysed else (Unavailable, Pending)
+    sides, communities, topics, groups = None, [], [], []
+    with suppress(*missing):
+        sides = Sides(study.get(scores).anchored)
+        communities = _community_options(study, sides)
+    with suppress(*missing):
+        topics = _topic_options(study) if len(data.texts) else []
+    rated = bool(len(data.texts) and len(data.domains))
+    # The pretrained model takes minutes, so only a page that shows its results waits for it.
+    if rated and (settings.embedding != "pretrained" or study.has(ideology_groups)):
+        with suppress(*missing):
+            groups = _group_options(study)
     return render(
         "filterbar",
         selection=selection,
-        settings=study.settings,
+        settings=settings,
         has_text=len(data.texts) > 0,
         days=[study.data.local(moment).date() for moment in data.time_span or ()],
         sides=[_side_option(sides, pole) for pole in POLES] if sides else [],
         side=_chosen_side(selection, sides),
         communities=communities,
+        topics=topics,
+        topic_models=TOPIC_MODELS,
+        topic_counts=TOPIC_COUNT_RANGE,
+        groups=groups,
+        rated=rated,
+        embeddings=EMBEDDINGS,
         attributes=_attribute_options(data),
         prefix=ATTRIBUTE_PREFIX,
-        chips=_chips(selection, sides or Sides(False)),
+        chips=_chips(selection, sides or Sides(False), topics),
         clear=selection.unfiltered().link(),
         relations=RELATIONS,
         methods=COMMUNITY_METHODS,
@@ -78,6 +101,22 @@ def _community_options(study: Study, sides: Sides) -> list[Option]:
     ]
 
 
+def _topic_options(study: Study) -> list[Option]:
+    topics, posts = study.get(text_topics), study.get(topic_sizes)
+    numbers = [*range(1, len(posts)), *([0] if posts[0] else [])]
+    return [Option(str(n), topics.label(n), int(posts[n])) for n in numbers]
+
+
+def _group_options(study: Study) -> list[Option]:
+    groups = study.get(ideology_groups)
+    sizes = np.bincount(groups.group, minlength=len(groups.names))
+    return [
+        Option(slug, name, int(size), group_tone(name))
+        for slug, name, size in zip(groups.slugs, groups.names, sizes, strict=True)
+        if name
+    ]
+
+
 @lru_cache(maxsize=3)
 def _attribute_options(data: Dataset) -> dict[str, list[Option]]:
     """The attributes with few values come first."""
@@ -90,7 +129,7 @@ def _attribute_options(data: Dataset) -> dict[str, list[Option]]:
     return dict(sorted(options.items(), key=lambda item: len(item[1]) or _MOST_OPTIONS + 1))
 
 
-def _chips(selection: Selection, sides: Sides) -> list[tuple[str, str]]:
+def _chips(selection: Selection, sides: Sides, topics: list[Option]) -> list[tuple[str, str]]:
     """Each active filter in words, with the link that removes it."""
     chips = []
     for name, value in selection.filters().pairs:
@@ -98,6 +137,8 @@ def _chips(selection: Selection, sides: Sides) -> list[tuple[str, str]]:
             label = Selection(((name, value),)).describe(sides.names)
         except InputError:
             label = f"{name}={value}"
+        if name == "topic":
+            label = next((f"topic {o.label}" for o in topics if o.value == value != "0"), label)
         others = [other for other in selection.values(name) if other != value]
         chips.append((label, selection.change({name: others}).link()))
     return chips

@@ -1,0 +1,1 @@
+"""What the texts are about, and how each topic travels."""

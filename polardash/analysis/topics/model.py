@@ -1,0 +1,94 @@
+"""From a texts × words matrix to topics: how many, their words, and each text's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from polardash.analysis.topics import factors
+
+TOP_WORDS = 10
+COUNTS_TRIED = (*range(3, 13), 14, 16, 18, 20)
+TEXTS_PER_TOPIC = 5
+# A text fits no topic below this cosine with its nearest one.
+LEAST_FIT = 0.05
+_FITTED_TEXTS, _MOST_WORDS = 15_000, 4000
+# The search ends once this many counts in a row fall this far short of the best so far.
+_PATIENCE, _FAR_SHORT = 3, 0.75
+
+
+@dataclass(frozen=True)
+class Model:
+    """`topic` is each text's row of `words`, or −1. `words` holds each topic's top columns."""
+
+    topic: np.ndarray
+    words: list[np.ndarray]
+    coherence: np.ndarray
+    tried: dict[int, tuple[float, float]]
+
+
+def modelled_words(counts: sparse.csr_array) -> np.ndarray:
+    """The columns worth modelling: in several texts, but not in a large share of them."""
+    texts = counts.shape[0]
+    used = np.bincount(counts.indices, minlength=counts.shape[1])
+    least, most = np.clip(texts // 200, 2, 5), max(0.15 * texts, min(0.6 * texts, 300))
+    kept = np.flatnonzero((used >= least) & (used <= most))
+    return np.sort(kept[np.argsort(-used[kept], kind="stable")[:_MOST_WORDS]])
+
+
+def most_topics(counts: sparse.csr_array) -> int:
+    return min(
+        int(np.count_nonzero(np.diff(counts.indptr))) // TEXTS_PER_TOPIC, counts.shape[1] // 2
+    )
+
+
+def fit(counts: sparse.csr_array, method: str, count: int, seed: int) -> Model:
+    """With a `count` of 0, the one whose mean coherence less its standard error is highest.
+
+    The standard error keeps one tight topic from carrying a model of three or four.
+    """
+    weighted = factors.tf_idf(counts, factors.inverse_frequency(counts))
+    worded = np.flatnonzero(np.diff(counts.indptr))
+    sample = np.sort(np.random.default_rng(seed).permutation(worded)[:_FITTED_TEXTS])
+    factor, fitted = (factors.lda, counts) if method == "lda" else (factors.nmf, weighted)
+    fitted, texts_by_word = fitted[sample], sparse.csr_array(counts[worded].T).sign()
+
+    candidates = [n for n in COUNTS_TRIED if n <= most_topics(counts)] or [2]
+    models, tried, merit = {}, {}, {}
+    for number in [count] if count else candidates:
+        weights = factor(fitted, number, seed)
+        words = top_words(weights)
+        scores = np.array([coherence(texts_by_word[columns]) for columns in words])
+        models[number] = weights, words, scores
+        tried[number] = float(scores.mean()), float(scores.std(ddof=1) / np.sqrt(number))
+        merit[number] = tried[number][0] - tried[number][1]
+        latest = list(merit.values())[-_PATIENCE:]
+        if max(latest) < _FAR_SHORT * max(merit.values()) > 0:
+            break
+    weights, words, scores = models[max(merit, key=merit.__getitem__)]
+
+    fits = weighted @ factors.unit_rows(weights).T
+    topic = (factors.lda_mixtures(counts, weights) if method == "lda" else fits).argmax(axis=1)
+    topic[fits[np.arange(len(topic)), topic] < LEAST_FIT] = -1
+    return Model(topic, words, scores, tried)
+
+
+def top_words(weights: np.ndarray) -> list[np.ndarray]:
+    """By weight times the topic's share of the word, so that words of every topic name none."""
+    relevance = weights**2 / np.maximum(weights.sum(axis=0), 1e-12)
+    order = np.argsort(-relevance, axis=1, kind="stable")[:, :TOP_WORDS]
+    return [top[row[top] >= 1e-3 * row.max()] for top, row in zip(order, relevance, strict=True)]
+
+
+def coherence(occurrences: sparse.csr_array) -> float:
+    """Mean normalised pointwise mutual information over the pairs of rows (words × texts, 0 or 1).
+
+    1 if the words always occur together, 0 if they are independent, and −1 if they never do.
+    """
+    if occurrences.shape[0] < 2:
+        return 0.0
+    together = (occurrences @ occurrences.T).toarray().astype(float) / occurrences.shape[1]
+    first, second = np.triu_indices(len(together), 1)
+    joint = np.clip(together[first, second], 1e-12, 1 - 1e-12)
+    information = np.log(joint / (together[first, first] * together[second, second]))
+    return float(np.where(together[first, second] > 0, information / -np.log(joint), -1).mean())
