@@ -1,5 +1,11 @@
 FROM python:3.11-slim
 
+# Chromium paints the charts of PowerPoint slides. Its version follows Debian's security updates.
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends chromium \
+    && rm -rf /var/lib/apt/lists/*
+
 WORKDIR /app
 COPY requirements.txt .
 RUN pip install --no-cache-dir --requirement requirements.txt
@@ -13,5 +19,7 @@ WORKDIR /home/polardash
 ENV POLARDASH_HOME=/workspace
 VOLUME /workspace
 EXPOSE 8050
+HEALTHCHECK --interval=30s --timeout=5s --start-period=60s \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8050/health')"]
 ENTRYPOINT ["polardash"]
 CMD ["serve", "--host", "0.0.0.0", "--no-browser"]

@@ -16,7 +16,9 @@ window.polardash = window.polardash || {};
 
   function load() {
     document.documentElement.dataset.state = "loading";
-    request([]);
+    turn += 1;
+    // A name or note that is still being saved must show on the next page.
+    polardash.saved().then(() => request([]));
   }
 
   function go(link) {
@@ -40,6 +42,7 @@ window.polardash = window.polardash || {};
       if (arrival === "top") scrollTo(0, 0);
       else if (arrival) document.getElementById(arrival.slice(1))?.scrollIntoView({ block: "nearest", behavior: "smooth" });
       arrival = null;
+      document.dispatchEvent(new Event("polardash:shown"));
       document.documentElement.dataset.state = shown.waiting.length ? "waiting" : "ready";
     });
   }
@@ -69,12 +72,14 @@ window.polardash = window.polardash || {};
 
   document.addEventListener("click", (event) => {
     closeMenus(event.target.closest(".menu"));
+    if (event.defaultPrevented) return;
     const link = event.target.closest("a[href]:not([download], .skip)");
     if (!link || event.button || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(link.getAttribute("href"));
   });
   document.addEventListener("submit", (event) => {
+    if (event.target.method !== "get") return;
     event.preventDefault();
     submit(event.target);
   });

@@ -1,6 +1,9 @@
-// Any panel as a PNG, with its title and subtitle: a copy of it is drawn through an SVG image.
+// Any panel as an image, with its title and subtitle. The PNG is a copy of what is on the page.
 (() => {
   const SCALE = 2;
+
+  const saveFile = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
+  const fileName = (panel, ending) => `${new URLSearchParams(location.search).get("dataset")}-${panel.id}.${ending}`;
 
   const dataUrl = (blob) =>
     new Promise((resolve) => {
@@ -55,11 +58,22 @@
     await picture.decode();
     const canvas = Object.assign(document.createElement("canvas"), { width: width * SCALE, height: height * SCALE });
     canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
-    const dataset = new URLSearchParams(location.search).get("dataset");
-    Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: `${dataset}-${panel.id}.png` }).click();
+    saveFile(canvas.toDataURL(), fileName(panel, "png"));
+  }
+
+  // True vector graphics, which a drawing program can edit: the panel's Plotly figure.
+  async function downloadVector(button) {
+    if (!window.Plotly) {
+      await new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), { src: "figure/plotly.js", onload })));
+    }
+    const figure = await (await fetch(button.dataset.figure)).json();
+    const { width = 1000, height } = figure.layout;
+    saveFile(await Plotly.toImage(figure, { format: "svg", width, height }), fileName(button.closest(".panel"), "svg"));
   }
 
   document.addEventListener("click", ({ target }) => {
     if (target.dataset.action === "image") download(target.closest(".panel"));
+    if (target.dataset.action === "svg") downloadVector(target);
   });
+  window.polardash = Object.assign(window.polardash || {}, { saveFile });
 })();

@@ -14,6 +14,7 @@ from polardash.selection import Selection
 from polardash.store.workspace import Workspace
 from polardash.web.app import create_app
 from polardash.web.library import Library
+from tests.support import page_request
 
 FILTERS_PER_PAGE = 40
 
@@ -29,16 +30,10 @@ def run(bench: Bench) -> None:
 
 
 def measure(bench: Bench, library: Library) -> None:
-    app = create_app(library)
-    client, output = app.server.test_client(), next(k for k in app.callback_map if "content" in k)
-    outputs = [
-        dict(zip(("id", "property"), part.split("."), strict=True))
-        for part in output.strip(".").split("...")
-    ]
+    client = create_app(library).server.test_client()
 
     def request(page: str, query: str) -> tuple[float, int]:
-        address = {"id": "address", "property": "data", "value": {"page": page, "query": query}}
-        body = {"output": output, "outputs": outputs, "inputs": [address]}
+        body = page_request(page, query)
         started = time.perf_counter()
         response = client.post("/_dash-update-component", json=body)
         seconds = time.perf_counter() - started

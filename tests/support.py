@@ -1,8 +1,10 @@
 """Paths and helpers that tests share."""
 
+import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -52,3 +54,26 @@ def two_camps(seed=0, sizes=(120, 80), ties_each=8, crossing=0.03):
         for name in names * ties_each
     ]
     return pd.DataFrame(rows, columns=["source", "target"])
+
+
+def page_request(page, query):
+    """The body with which Dash asks for a page."""
+    outputs = ["navigation.html", "filters.html", "content.children", "progress.html", "shown.data"]
+    return {
+        "output": f"..{'...'.join(outputs)}..",
+        "outputs": [
+            dict(zip(("id", "property"), part.split("."), strict=True)) for part in outputs
+        ],
+        "inputs": [{"id": "address", "property": "data", "value": {"page": page, "query": query}}],
+    }
+
+
+def page_text(client, page, query="dataset=demo"):
+    """All that the server sends for a page, once it waits for nothing."""
+    while True:
+        reply = client.post("/_dash-update-component", json=page_request(page, query)).json[
+            "response"
+        ]
+        if not reply["shown"]["data"]["waiting"]:
+            return json.dumps(reply, ensure_ascii=False)
+        time.sleep(0.2)

@@ -1,43 +1,86 @@
 """Getting results out."""
 
-import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from polardash.cli.shared import (
-    PATH,
-    open_workspace,
-    running_study,
-)
+from polardash.cli.privacy import privacy_options, public_accounts
+from polardash.cli.shared import PATH, open_workspace, running_study
 from polardash.errors import InputError
 from polardash.selection import Selection
+
+if TYPE_CHECKING:
+    from polardash.pipeline.presentation import Presentation
 
 
 @click.command()
 @click.argument("name")
 @click.argument("table")
-@click.option("-o", "--output", type=PATH, help="A .csv, .tsv, .json, .parquet or .xlsx file.")
+@click.option(
+    "-o",
+    "--output",
+    type=PATH,
+    help="A .csv, .tsv, .json, .parquet or .xlsx file; .png or .svg for a panel; .gexf or .graphml "
+    "for the network.",
+)
 @click.option("--filter", "query", default="", help="As in the dashboard's URL: side=left&q=vote.")
-def export(name: str, table: str, output: Path | None, query: str) -> None:
-    """Write a table, such as summary or accounts, computing what is missing."""
-    from polardash.panels import exports, files
-    from polardash.store.atomic import replacing
+@privacy_options
+def export(
+    name: str, table: str, output: Path | None, query: str, pseudonymize: bool, public: str
+) -> None:
+    """Write a table, a figure or the network, computing what is missing."""
+    from polardash.report.downloads import default_ending, export_file
 
-    ending = output.suffix.lower() if output else ".json" if table in exports.RECORDS else ".csv"
-    if ending not in files.ENDINGS:
-        raise InputError(
-            f"Cannot write “{output}”. Its name must end in {', '.join(files.ENDINGS)}."
+    _check_folder(output)
+    selection = Selection.parse(query.partition("?")[2] if "://" in query else query)
+    with _presentation(name, public_accounts(pseudonymize, public)) as shown:
+        ending = output.suffix.lower() if output else default_ending(table)
+        _write(export_file(shown.study.view(selection), table, ending), output)
+
+
+@click.command()
+@click.argument("name")
+@click.option("-o", "--output", type=PATH, required=True, help="A .html report, or .pptx slides.")
+@click.option("--all", "everything", is_flag=True, help="Every finding, in place of the story.")
+@privacy_options
+def report(name: str, output: Path, everything: bool, pseudonymize: bool, public: str) -> None:
+    """Write the story as one offline HTML file, or as slides."""
+    _check_folder(output)
+    if output.suffix.lower() in (".html", ".htm"):
+        from polardash.report.document import html_report as make
+    elif output.suffix.lower() == ".pptx":
+        from polardash.report.slides import slide_deck as make
+    else:
+        raise InputError(f"Cannot write “{output}”. Its name must end in .html or .pptx.")
+    with _presentation(name, public_accounts(pseudonymize, public)) as shown:
+        _write(make(shown, everything), output)
+    real = "" if pseudonymize else " It names real accounts; --pseudonymize would not."
+    print(f"Wrote {output}.{real}")
+
+
+@contextmanager
+def _presentation(name: str, public: tuple[str, ...] | None) -> Iterator["Presentation"]:
+    from polardash.pipeline.presentation import Presentation, mask_for
+
+    entry = open_workspace().entry(name)
+    with running_study(entry) as study:
+        yield Presentation.of(
+            entry, study, None if public is None else mask_for(entry, study, public)
         )
+
+
+def _check_folder(output: Path | None) -> None:
     if output and not output.parent.is_dir():
         raise InputError(f"Cannot write “{output}”: there is no folder {output.parent}.")
-    with running_study(open_workspace().entry(name)) as whole:
-        study = whole.view(Selection.parse(query.partition("?")[2] if "://" in query else query))
-        if table in exports.RECORDS and ending == ".json":
-            content = json.dumps(exports.RECORDS[table](study), indent=1).encode() + b"\n"
-        else:
-            content = files.encode(exports.table(study, table), ending)
+
+
+def _write(content: bytes, output: Path | None) -> None:
+    from polardash.store.atomic import replacing
+
     if output is None:
         sys.stdout.buffer.write(content)
     else:
@@ -45,4 +88,4 @@ def export(name: str, table: str, output: Path | None, query: str) -> None:
             file.write(content)
 
 
-COMMANDS = (export,)
+COMMANDS = (export, report)

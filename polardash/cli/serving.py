@@ -1,9 +1,16 @@
 """Opening the dashboard."""
 
+import secrets
+from typing import TYPE_CHECKING
+
 import click
 
-from polardash.cli.shared import open_workspace
+from polardash.cli.privacy import privacy_options, public_accounts
+from polardash.cli.shared import open_workspace, running_study
 from polardash.cli.terminal import Steps, say
+
+if TYPE_CHECKING:
+    from polardash.store.workspace import Entry
 
 
 @click.command()
@@ -16,17 +23,58 @@ from polardash.cli.terminal import Steps, say
 )
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--demo", is_flag=True, help="Add the demo, even beside other data sets.")
-def serve(host: str, port: int, no_browser: bool, demo: bool) -> None:
+@click.option("--read-only", is_flag=True, help="For viewers: nothing is changed or computed.")
+@click.option(
+    "--token",
+    envvar="POLARDASH_TOKEN",
+    default="",
+    help="What a visitor must know. Made up if one is needed.",
+)
+@click.option(
+    "--prefix",
+    envvar="POLARDASH_PREFIX",
+    default="",
+    help="The path under which a proxy serves it.",
+)
+@privacy_options
+def serve(
+    host: str,
+    port: int,
+    no_browser: bool,
+    demo: bool,
+    read_only: bool,
+    token: str,
+    prefix: str,
+    pseudonymize: bool,
+    public: str,
+) -> None:
     """Open the dashboard. An empty workspace gets a fictional demo."""
     from polardash.pipeline.importing import add_demo
     from polardash.pipeline.study import Study
     from polardash.web import server
+    from polardash.web.access import LOOPBACK, Access
+    from polardash.web.library import Library
 
-    workspace = open_workspace()
+    access = Access(token or ("" if host in LOOPBACK else secrets.token_urlsafe(24)), prefix)
+    named, workspace = public_accounts(pseudonymize, public), open_workspace()
     if demo or not workspace.names():
         with Steps() as steps, steps.doing("Making the demo"):
             Study.of(add_demo(workspace)).run()
-    server.serve(workspace, host, port, not no_browser, say)
+    if read_only:
+        for name in workspace.names():
+            _prepare(workspace.entry(name))
+    server.serve(Library(workspace, read_only, named), access, host, port, not no_browser, say)
+
+
+def _prepare(entry: "Entry") -> None:
+    """Viewers can start no computation, so the pages and the story are computed beforehand."""
+    from polardash.panels.pages import prepare_pages
+    from polardash.pipeline.presentation import Presentation
+    from polardash.report.findings import story_findings
+
+    with running_study(entry) as study:
+        prepare_pages(study)
+        story_findings(Presentation.of(entry, study))
 
 
 COMMANDS = (serve,)

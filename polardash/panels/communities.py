@@ -11,7 +11,7 @@ from polardash.panels.kit import wording
 from polardash.panels.kit.drawings import Cell, Chart, axis, guide, hover
 from polardash.panels.kit.grids import Column, Paging, grid, text_column
 from polardash.panels.kit.labels import label_trace
-from polardash.panels.kit.palette import MEASURE, POLES, Sides, translucent
+from polardash.panels.kit.palette import MEASURE, POLES, sides_of, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.pipeline import network
@@ -33,9 +33,9 @@ def community_table(study: Study) -> pd.DataFrame:
     size = np.bincount(
         membership[accounts.selected_accounts(study)], minlength=membership.max() + 1
     )
-    numbers = np.flatnonzero(size[1:]) + 1
+    numbers = np.flatnonzero(size[1:] >= study.smallest_group) + 1
     if not len(numbers):
-        raise Unavailable("The selected accounts are all outside the network's largest component.")
+        raise Unavailable("The selected accounts are in no community that can be shown.")
     found = diversity_within(membership, source.values, study.scope.accounts)
     scored = found.sides[numbers].sum(axis=1)
     names = study.get(network.community_names)
@@ -73,7 +73,7 @@ def community_diversity(study: Study) -> Answer:
         raise Unavailable(
             f"No community here has a member with a score from {wording.SOURCES[source.name]}."
         )
-    shown, sides = scored.nlargest(_MOST_BUBBLES, "accounts"), Sides(source.anchored)
+    shown, sides = scored.nlargest(_MOST_BUBBLES, "accounts"), sides_of(study, source)
     radius = np.maximum(3.5, 30 * np.sqrt(shown.accounts.to_numpy() / shown.accounts.max()))
     traces = [
         {
@@ -149,7 +149,7 @@ def community_diversity(study: Study) -> Answer:
 def communities(study: Study) -> Answer:
     table, source = community_table(study), ties.chosen_evidence(study)
     paging = Paging(study, "communities", ("accounts", "scored", "mean_score", "diversity"))
-    values, sides = table[paging.order[0]].to_numpy(), Sides(source.anchored)
+    values, sides = table[paging.order[0]].to_numpy(), sides_of(study, source)
 
     def described(rows: np.ndarray) -> pd.DataFrame:
         numbers = table.community.to_numpy()[rows]

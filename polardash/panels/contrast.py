@@ -5,7 +5,6 @@ from urllib.parse import quote_plus
 import numpy as np
 import pandas as pd
 
-from polardash.analysis.contrast import chi_square
 from polardash.panels.kit.drawings import (
     Cell,
     Chart,
@@ -134,7 +133,7 @@ def word_contrast(study: Study) -> Answer:
 def word_table(study: Study) -> Answer:
     tally, sides = filled_tally(study), sides_of(study)
     z = tally.contrast[1]
-    sortable = {"chi_square": chi_square(*tally.uses), "z": z} | dict(
+    sortable = {"chi_square": tally.chi_square, "z": z} | dict(
         zip(sides.names, tally.uses, strict=True)
     )
     paging = Paging(study, "words", list(sortable), size=10)

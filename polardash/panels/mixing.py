@@ -8,8 +8,8 @@ from polardash.analysis.sides import Source
 from polardash.errors import Unavailable
 from polardash.panels import accounts, ties
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Chart, Figure, axis, guide, hover
-from polardash.panels.kit.palette import MEASURE, NEUTRAL, Sides, translucent
+from polardash.panels.kit.drawings import Chart, Figure, axis, guide, hover, plain
+from polardash.panels.kit.palette import MEASURE, NEUTRAL, sides_of, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.pipeline.scores import correlation_null, evidence
@@ -40,7 +40,7 @@ def _basis(study: Study, pairs: int, source: Source) -> str:
 )
 def mixing_matrix(study: Study) -> Answer:
     found, source = _mixing(study), ties.chosen_evidence(study)
-    names = Sides(source.anchored).names
+    names = sides_of(study, source).names
     share = found.matrix / max(found.matrix.sum(), 1)
     table = pd.DataFrame(
         {
@@ -53,8 +53,8 @@ def mixing_matrix(study: Study) -> Answer:
     )
     trace = {
         "type": "heatmap",
-        "x": [f"to {name}" for name in names],
-        "y": [f"from {name}" for name in names],
+        "x": [plain(f"to {name}") for name in names],
+        "y": [plain(f"from {name}") for name in names],
         "z": share.tolist(),
         "zmin": 0,
         "zmax": 1.6 * share.max(),
@@ -93,7 +93,7 @@ def mixing_matrix(study: Study) -> Answer:
 )
 def score_pairs(study: Study) -> Answer:
     found, source = _mixing(study), ties.chosen_evidence(study)
-    sides, reach = Sides(source.anchored), np.nanmax(np.abs(source.values))
+    sides, reach = sides_of(study, source), np.nanmax(np.abs(source.values))
     edges = np.linspace(-reach, reach, _BINS + 1)
     sender, receiver = (
         np.clip(((source.values[end] / reach + 1) * _BINS / 2).astype(int), 0, _BINS - 1)

@@ -62,6 +62,10 @@ def word_posts(study: Study) -> Answer:
 def post_list(study: Study, posts: np.ndarray, name: str, highlight: str, size: int = 12) -> Answer:
     """The distinct texts among these posts, by how often they were posted."""
     study.get(terms)
+    if study.hidden:
+        raise Unavailable(
+            "Accounts are pseudonymous, so posts are left out: their words would find them."
+        )
     data, sides = study.data, sides_of(study)
     posts = posts[data.posts.text[posts] != NONE]
     if not len(posts):

@@ -12,7 +12,7 @@ from polardash.panels.distributions import high_hubs
 from polardash.panels.kit import wording
 from polardash.panels.kit.drawings import Cell, Rankings, Tile, Tiles
 from polardash.panels.kit.grids import Column, grid, text_column, top
-from polardash.panels.kit.palette import POLES, Sides, sides_of
+from polardash.panels.kit.palette import POLES, sides_of
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, number, percent
 from polardash.panels.posts import post_list
@@ -127,7 +127,7 @@ def profile_scores(study: Study) -> Answer:
         {
             "source": [wording.sentence(wording.SOURCES[source.name]) for source in sources],
             "score": [source.values[row] for source in sources],
-            "side": [Sides(source.anchored).name(source.values[row]) for source in sources],
+            "side": [sides_of(study, source).name(source.values[row]) for source in sources],
             "weight": [source.weight for source in sources],
         }
     )
@@ -136,11 +136,8 @@ def profile_scores(study: Study) -> Answer:
     for name, title in walks.items():
         if not np.isnan(value := accounts.measure(study, name)[row]):
             table.loc[len(table)] = (title, value, sides_of(study).name(value), np.nan)
-    tones = {
-        Sides(anchored).name(pole): Sides(anchored).tone(pole)
-        for anchored in (True, False)
-        for pole in POLES
-    }
+    namings = (sides_of(study), *(sides_of(study, source) for source in sources))
+    tones = {sides.name(pole): sides.tone(pole) for sides in namings for pole in POLES}
     columns = [
         text_column("source", "Source"),
         text_column("side", "Side", lambda name: Cell(name, tone=tones.get(name, ""))),

@@ -9,7 +9,7 @@ from polardash.panels import accounts
 from polardash.panels.kit import wording
 from polardash.panels.kit.drawings import Cell, Chart, Figure, axis, guide, hover, multiples, plain
 from polardash.panels.kit.grids import Column, grid, text_column
-from polardash.panels.kit.palette import Sides
+from polardash.panels.kit.palette import Sides, sides_of
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, percent
 from polardash.pipeline.scores import Scores, scores
@@ -56,13 +56,13 @@ def score_distribution(study: Study) -> Answer:
             },
         )
         for source, table in zip(sources, tables, strict=True)
-        for sides in [Sides(source.anchored)]
+        for sides in [sides_of(study, source)]
     ]
     titles = [
         f"<b>{_source_title(source)}</b>  {counted(table.accounts.sum(), 'account')}"
         for source, table in zip(sources, tables, strict=True)
     ]
-    sides, share = Sides(found.anchored), np.mean(values < 0)
+    sides, share = sides_of(study), np.mean(values < 0)
     finding = (
         f"{percent(share)} of accounts are on {sides.phrase(-1)} "
         f"and {percent(1 - share)} on {sides.phrase(1)}."
@@ -152,7 +152,7 @@ def loadings(study: Study) -> Answer:
     found = study.get(scores)
     follows, source = found.follows, found.source("follows")
     assert follows and source
-    sides, order = Sides(source.anchored), np.argsort(follows.loadings, kind="stable")
+    sides, order = sides_of(study, source), np.argsort(follows.loadings, kind="stable")
     table = pd.DataFrame(
         {
             "account": study.data.names(follows.followed[order]),

@@ -1,13 +1,14 @@
 """Word counts under the filter, for the panels that show words."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from polardash.analysis.contrast import chi_square, log_odds
+from polardash.analysis.identifying import HIDDEN
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit import wording
@@ -37,13 +38,15 @@ class Tally:
     words: pa.Array
     uses: np.ndarray
     distinct_uses: np.ndarray
-    counts: WordCounts
+    chi_square: np.ndarray
+    log_odds: np.ndarray
+    z: np.ndarray
 
-    @cached_property
+    @property
     def contrast(self) -> tuple[np.ndarray, np.ndarray]:
         if not self.uses.sum(axis=1).all():
             raise Unavailable("A contrast needs posts from both sides, and this filter leaves one.")
-        return log_odds(*self.distinct_uses)
+        return self.log_odds, self.z
 
     def spelled(self, places: np.ndarray) -> list[str]:
         return self.words.take(places).to_pylist()
@@ -72,7 +75,11 @@ def count_terms(counts: WordCounts, study: Study) -> Tally:
         words = terms.usual_spelling
         rows = np.array([np.bincount(terms.word, row, len(words)) for row in rows], np.int64)
     used = np.flatnonzero(wanted & rows[:2].any(axis=0))
-    return Tally(words.take(used), rows[:2, used], rows[2:, used], counts)
+    words, uses, distinct = words.take(used), rows[:2, used], rows[2:, used]
+    # Hidden words count in the totals, so that the others' figures stay as they are.
+    shown = pc.not_equal(words, HIDDEN).to_numpy(zero_copy_only=False)
+    columns = uses, distinct, chi_square(*uses), *log_odds(*distinct)
+    return Tally(words.filter(shown), *(column[..., shown] for column in columns))
 
 
 def filled_tally(study: Study) -> Tally:
@@ -90,7 +97,7 @@ def term_table(tally: Tally, sides: Sides, places: np.ndarray) -> pd.DataFrame:
     if len(tally.words) and tally.uses.sum(axis=1).all():
         ratio, z = tally.contrast
         columns |= {
-            "chi_square": chi_square(*tally.uses)[places],
+            "chi_square": tally.chi_square[places],
             "log_odds": ratio[places],
             "z": z[places],
         }

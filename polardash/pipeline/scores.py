@@ -26,6 +26,7 @@ class Scores:
     own_links: np.ndarray
     follows: Followership | None
     anchor: str
+    names: tuple[str, str] = ("", "")
 
     @property
     def anchored(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from threading import Lock, RLock
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -31,7 +31,7 @@ CORE: tuple[Stage[Any], ...] = (
     scores.assortativity,
     scores.diversity,
 )
-_RESULTS_IN_MEMORY = 64
+_RESULTS_IN_MEMORY = 128
 
 Progress = Callable[[Stage[Any]], AbstractContextManager[Any]]
 
@@ -42,6 +42,24 @@ class Pending(Exception):
     def __init__(self, study: "Study", stage: Stage[Any]) -> None:
         super().__init__(stage.name)
         self.study, self.stage, self.key = study, stage, study.key(stage)
+
+
+class Lens:
+    """Changes how results are shown, and never what is computed or stored."""
+
+    @property
+    def key(self) -> str:
+        """Differs between lenses that show anything differently."""
+        raise NotImplementedError
+
+    def affects(self, stage: Stage[Any]) -> bool:
+        raise NotImplementedError
+
+    def show(self, study: "Study", stage: Stage[Any], result: Any) -> Any:
+        raise NotImplementedError
+
+    def check(self, scope: Scope) -> None:
+        """Raises if this view may not be shown."""
 
 
 class _Memory:
@@ -73,7 +91,10 @@ class _Memory:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """With `computes` off, as in a web request, a missing result raises Pending."""
+    """With `computes` off, as in a web request, a missing result raises Pending.
+
+    In a pseudonymous study, `data` is a stand-in and `hidden` is what the stages run on.
+    """
 
     data: Dataset
     settings: Settings = field(default_factory=Settings)
@@ -81,6 +102,9 @@ class Study:
     results: Results | None = None
     computes: bool = True
     progress: Progress = field(default=lambda stage: nullcontext())
+    lenses: tuple[Lens, ...] = ()
+    hidden: Dataset | None = None
+    smallest_group: int = 1
     _memory: _Memory = field(default_factory=_Memory)
 
     @classmethod
@@ -95,11 +119,29 @@ class Study:
             settings = replace(settings, resolution=1.0)
         return replace(self, settings=settings, selection=selection)
 
+    @property
+    def original(self) -> Dataset:
+        return self.hidden or self.data
+
     @cached_property
     def scope(self) -> Scope:
-        return Scope(self.data, self.settings, self.selection, self.get)
+        scope = Scope(self.original, self.settings, self.selection, self.stored)
+        for lens in self.lenses:
+            lens.check(scope)
+        return scope
 
     def get(self, stage: Stage[T]) -> T:
+        """A result as it is shown."""
+        if self.hidden:
+            _ = self.scope  # The lenses' checks hold for stored results too.
+        result, key = self.stored(stage), self.key(stage)
+        for lens in (lens for lens in self.lenses if lens.affects(stage)):
+            key += lens.key
+            result = self._memory.get(key, partial(lens.show, self, stage, result))
+        return result
+
+    def stored(self, stage: Stage[T]) -> T:
+        """A result as it is computed."""
         key = self.key(stage)
         result = self._memory.get(key, lambda: self._load_or_compute(stage, key))
         if isinstance(result, Unavailable):
@@ -176,8 +218,15 @@ class Study:
 
     def _argument(self, stage: Stage[Any], name: str) -> Any:
         if name in STAGES:
-            return (self.optional if name in stage.optional else self.get)(STAGES[name])
-        return getattr(self, name) if name in ("data", "scope") else self._setting(name)
+            return self._input(STAGES[name], name in stage.optional)
+        if name in ("data", "scope"):
+            return self.original if name == "data" else self.scope
+        return self._setting(name)
+
+    def _input(self, stage: Stage[Any], optional: bool) -> Any:
+        with suppress(*[Unavailable] * optional):
+            return self.stored(stage)
+        return None
 
     def _setting(self, name: str) -> Any:
         if name.startswith("option_"):

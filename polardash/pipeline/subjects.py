@@ -19,6 +19,7 @@ from polardash.pipeline.network import no_ties
 from polardash.pipeline.scores import Scores
 from polardash.pipeline.stage import stage
 from polardash.pipeline.text import Hashtags
+from polardash.pipeline.topics import Topics
 from polardash.pipeline.vocabulary import WORD, WordKinds
 
 RANKED_HASHTAGS, COMPARED_HASHTAGS = 30, 1000
@@ -61,6 +62,16 @@ def hashtag_controversy(
     used = sparse.csr_array(hashtags.used[:, chosen].T)
     masks = (used[[row]].toarray()[0] > 0 for row in range(len(chosen)))
     return _judge_subjects(data, scores, relation, names, masks, seed)
+
+
+@stage("Ranking topics by controversy")
+def topic_controversy(
+    data: Dataset, text_topics: Topics, scores: Scores, relation: str, seed: int
+) -> Subjects:
+    if not len(data.ties(relation).post):
+        raise no_ties(data, relation)
+    masks = (text_topics.topic == number for number in range(1, len(text_topics.names)))
+    return _judge_subjects(data, scores, relation, text_topics.names[1:], masks, seed)
 
 
 def _judge_subjects(

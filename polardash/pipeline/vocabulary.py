@@ -40,7 +40,7 @@ def word_kinds(terms: Terms, language: str, stop_words: tuple[str, ...]) -> Word
     words = terms.words
     uses = np.bincount(terms.word, terms.counts.sum(axis=0), len(words))
     languages = parse_languages(language) or _detect_languages(words, uses)
-    listed = set().union(*map(_stop_words, languages), ("rt", "amp", "qt", "via"))
+    listed = set().union(*map(stop_words_of, languages), ("rt", "amp", "qt", "via"))
     listed |= {word.lower() for word in stop_words}
 
     def mask(test: pa.Array) -> np.ndarray:
@@ -74,7 +74,7 @@ def parse_languages(codes: str) -> list[str]:
     return languages
 
 
-def _stop_words(language: str) -> set[str]:
+def stop_words_of(language: str) -> set[str]:
     # The ISO list for English also drops "bill", "act", "state" and "free", which debates turn on.
     if language == "en":
         return set((DATA / "stopwords-en.txt").read_text("utf-8").split())
@@ -87,7 +87,7 @@ def _detect_languages(words: pa.Array, uses: np.ndarray) -> list[str]:
     share = dict(
         zip(words.take(common).to_pylist(), uses[common] / max(uses.sum(), 1), strict=True)
     )
-    lists = {language: _stop_words(language) for language in sorted(stopwordsiso.langs())}
+    lists = {language: stop_words_of(language) for language in sorted(stopwordsiso.langs())}
     found: list[str] = []
     while True:
         covered = {

@@ -1,41 +1,41 @@
 """The Dash application. The browser reports the address; the server answers with the page at it."""
 
-import codecs
-import io
 from typing import Any
 
-import flask
 from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html, no_update
 from flask_caching import Cache
 
-from polardash.errors import PolardashError
-from polardash.panels.files import encode
-from polardash.panels.pages import find_panel
 from polardash.resources import ASSETS
 from polardash.selection import Selection
-from polardash.web import manage
+from polardash.web import downloads, manage
+from polardash.web.access import Access, guard
 from polardash.web.library import Library
 from polardash.web.markup import Markup, render
 from polardash.web.page import progress_of, render_page
+from polardash.web.present import editing
 
 _CACHE = {"CACHE_TYPE": "SimpleCache", "CACHE_THRESHOLD": 300, "CACHE_DEFAULT_TIMEOUT": 0}
 
 
-def create_app(library: Library, trusted_hosts: list[str] | None = None) -> Dash:
+def create_app(library: Library, access: Access | None = None) -> Dash:
+    access = access or Access()
     app = Dash(
         __name__,
         assets_folder=str(ASSETS),
         title="polardash",
         update_title="",
         index_string=render("index"),
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=f"{access.prefix}/",
         suppress_callback_exceptions=True,
     )
-    app.server.config["TRUSTED_HOSTS"] = trusted_hosts
+    guard(app, access, library.editable)
     app.layout = _shell()
     cache = Cache(app.server, config=_CACHE)
     _add_page_callback(app, library, cache)
     _add_browser_callbacks(app)
-    _add_routes(app, library)
+    downloads.add_routes(app.server, library)
+    editing.add_routes(app.server, library)
     manage.add_routes(app.server, library)
     return app
 
@@ -100,29 +100,3 @@ def _add_browser_callbacks(app: Dash) -> None:
     }
     for name, wires in wiring.items():
         app.clientside_callback(ClientsideFunction("polardash", name), *wires)
-
-
-def _add_routes(app: Dash, library: Library) -> None:
-    @app.server.route("/download/<name>.csv")
-    def download(name: str) -> flask.Response:
-        try:
-            panel = find_panel(name)
-            view = library.view(
-                Selection.parse(flask.request.query_string.decode(errors="replace"))
-            )
-            table = view.ask(lambda study: panel.answer(study).whole_table(), wait=True)
-        except PolardashError as error:
-            return flask.Response(str(error), 400, mimetype="text/plain")
-        # The byte-order mark makes Excel read it as UTF-8.
-        content = io.BytesIO(codecs.BOM_UTF8 + encode(table))
-        return flask.send_file(content, "text/csv", True, f"{view.entry.name}-{name}.csv")
-
-    @app.server.after_request
-    def confine(response: flask.Response) -> flask.Response:
-        """The browser itself refuses any outside request, and any script that is not ours."""
-        response.headers["Content-Security-Policy"] = (
-            f"default-src 'self' data: blob:; script-src 'self' {' '.join(app.csp_hashes())}; "
-            "style-src 'self' 'unsafe-inline'"
-        )
-        response.headers["X-Content-Type-Options"] = "nosniff"
-        return response

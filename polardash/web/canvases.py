@@ -5,20 +5,22 @@ from dash import dcc
 from dash.development.base_component import Component
 
 from polardash.panels.kit.drawings import Chart, Drawing, Network
+from polardash.panels.kit.figures import enlarged
 from polardash.panels.kit.palette import COLORS
 
 # Plotly's tool bar has a button that uploads the chart to its cloud.
 _PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
 
 
-def canvas(drawing: Drawing, name: str) -> Component | None:
+def canvas(drawing: Drawing, name: str, projected: bool = False) -> Component | None:
     if isinstance(drawing, Chart):
+        figure = drawing.figure()
         return dcc.Graph(
             id={"chart": name},
-            figure=drawing.figure(),
+            figure=enlarged(figure, 1.5) if projected else figure,
             config=_PLOTLY_CONFIG,  # type: ignore[arg-type]
             responsive=True,
-            style={"height": drawing.height},
+            style={"height": "100%" if projected else drawing.height},
         )
     return _cytoscape(drawing, name) if isinstance(drawing, Network) else None
 

@@ -8,7 +8,9 @@ from concurrent import futures
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from polardash.errors import InputError, PolardashError
+from polardash.errors import InputError, PolardashError, Unavailable
+from polardash.pipeline.presentation import Presentation, mask_for
+from polardash.pipeline.privacy import Mask
 from polardash.pipeline.study import Pending, Study
 from polardash.selection import Selection
 from polardash.store.workspace import Entry, Workspace
@@ -22,12 +24,20 @@ _OPEN_DATASETS = 3
 
 @dataclass(frozen=True)
 class View:
-    """One request's study. It never computes: what is missing goes to the workers."""
+    """One request's study. It never computes: what is missing goes to the workers, if any."""
 
-    entry: Entry
+    shown: Presentation
     study: Study
-    jobs: Jobs
+    library: "Library"
     began: float = field(default_factory=time.monotonic)
+
+    @property
+    def entry(self) -> Entry:
+        return self.shown.entry
+
+    @property
+    def jobs(self) -> Jobs:
+        return self.library.jobs
 
     def ask(self, question: Callable[[Study], T], wait: bool = False) -> T:
         """Unless it may `wait`, raises Pending for work that does not finish almost at once."""
@@ -36,6 +46,11 @@ class View:
             try:
                 return question(self.study)
             except Pending as pending:
+                if self.library.read_only:
+                    raise Unavailable(
+                        "This dashboard is read-only, and this was not computed for this view. "
+                        "Clear the filter, or go back to the default options."
+                    ) from None
                 job = self.jobs.request(self.entry, pending)
                 while wait and self.jobs.running(self.entry, pending.key):
                     futures.wait([job.future], 1)
@@ -50,27 +65,37 @@ class View:
 
 
 class Library:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    """`public` lists who keeps their name in a pseudonymous dashboard. None means everyone."""
+
+    def __init__(
+        self, workspace: Workspace, read_only: bool = False, public: tuple[str, ...] | None = None
+    ) -> None:
+        self.workspace, self.read_only, self.public = workspace, read_only, public
+        self.editable = not read_only and public is None
         self.jobs = Jobs()
-        self._studies: OrderedDict[str, Study] = OrderedDict()
+        self._open: OrderedDict[str, tuple[Study, Mask | None]] = OrderedDict()
         self._guard = threading.Lock()
 
     def view(self, selection: Selection) -> View:
         """Without a data set in the selection, the newest one."""
         name = selection.get("dataset") or next(iter(self.workspace.names()), "")
         if not name:
-            raise InputError("There is no data set yet. Add one with “polardash import”.")
+            raise InputError("There is no data set yet. Add one on the Data page.")
         entry = self.workspace.entry(name)
-        study = self._study(entry).view(selection.change({"dataset": name}))
-        return View(entry, study, self.jobs)
+        shown = Presentation.of(entry, *self._opened(entry))
+        return View(shown, shown.study.view(selection.change({"dataset": name})), self)
 
-    def _study(self, entry: Entry) -> Study:
+    def _opened(self, entry: Entry) -> tuple[Study, Mask | None]:
         with self._guard:
-            if entry.version not in self._studies:
-                self._studies[entry.version] = replace(Study.of(entry), computes=False)
-                self.jobs.prepare(entry)
-            self._studies.move_to_end(entry.version)
-            if len(self._studies) > _OPEN_DATASETS:
-                self._studies.popitem(last=False)
-            return self._studies[entry.version]
+            if entry.version not in self._open:
+                study, mask = Study.of(entry), None
+                if self.public is not None:
+                    present = tuple(n for n in self.public if study.data.find(n) is not None)
+                    mask = mask_for(entry, study, present)
+                self._open[entry.version] = replace(study, computes=False), mask
+                if not self.read_only:
+                    self.jobs.prepare(entry)
+            self._open.move_to_end(entry.version)
+            if len(self._open) > _OPEN_DATASETS:
+                self._open.popitem(last=False)
+            return self._open[entry.version]

@@ -7,34 +7,41 @@ from collections.abc import Callable
 import waitress
 
 from polardash.errors import InputError
-from polardash.store.workspace import Workspace
+from polardash.web.access import Access
 from polardash.web.app import create_app
 from polardash.web.library import Library
 
-_LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
+_LARGEST_REQUEST = 1 << 30
 
 
 def serve(
-    workspace: Workspace, host: str, port: int, browser: bool, announce: Callable[[str], None]
+    library: Library,
+    access: Access,
+    host: str,
+    port: int,
+    browser: bool,
+    announce: Callable[[str], None],
 ) -> None:
     named = f"[{host}]" if ":" in host else host
-    local = named in _LOOPBACK
-    library = Library(workspace)
     try:
-        # On loopback, another Host name can only be a web page that has rebound its own to it.
-        app = create_app(library, _LOOPBACK if local else None)
+        app = create_app(library, access)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         try:
-            server = waitress.create_server(app.server, host=host, port=port, threads=8)
+            server = waitress.create_server(
+                app.server,
+                host=host,
+                port=port,
+                threads=8,
+                url_prefix=access.prefix,
+                max_request_body_size=_LARGEST_REQUEST if library.editable else 1 << 20,
+            )
         except (OSError, ValueError) as error:
             raise InputError(
                 f"Cannot serve on {named}:{port} ({error}). Try another --port."
             ) from None
-        bound = getattr(server, "effective_port", port)
-        address = f"http://{'127.0.0.1' if host == '0.0.0.0' else named}:{bound}/"
+        named = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}.get(named, named)
+        address = f"http://{named}:{getattr(server, 'effective_port', port)}{access.entrance}"
         announce(f"polardash is at {address} (Ctrl+C stops it)")
-        if not local:
-            announce(f"Anyone who can reach port {bound} can read every data set in the workspace.")
         if browser:
             webbrowser.open(address)
         server.run()

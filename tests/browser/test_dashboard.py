@@ -54,7 +54,7 @@ def test_the_filter_is_the_url_through_pages_reload_and_back(tab, demo):
     )
     for page in visit_every_page(tab):
         assert tab.url == f"{page.name}?{query}"
-        assert "communities 1, 3 · Left · type resident" in tab.text(".source")
+        assert "Left · type resident · posts with “storm”" in tab.text(".source")
 
     filtered = demo.filter([1, 3], "left", "storm", "2025-01-20", type="resident").finding(
         "top_posts"
@@ -120,7 +120,7 @@ def test_method_and_resolution_change_in_the_page(tab, demo):
 def test_a_panel_downloads_as_csv_and_as_an_image(tab, demo):
     tab.open("communities?dataset=demo&side=right")
     with tab.page.expect_download() as table:
-        tab.page.click("#communities a[download]")
+        tab.page.click("#communities a[href*=csv]")
     expected = demo.filter(side="right").table("communities")
     assert pd.read_csv(table.value.path()).accounts.tolist() == expected.accounts.tolist()
     with tab.page.expect_download() as image:

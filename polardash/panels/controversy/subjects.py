@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from polardash.analysis.controversy.verdict import POLARIZED
+from polardash.analysis.identifying import HIDDEN
 from polardash.dataset import NONE
 from polardash.errors import Unavailable
 from polardash.panels import accounts
@@ -12,13 +13,15 @@ from polardash.panels.kit import wording
 from polardash.panels.kit.drawings import Cell, Chart, axis, hover
 from polardash.panels.kit.grids import Column, Paging, grid, text_column
 from polardash.panels.kit.palette import POLES, sides_of
-from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.pipeline import controversy, subjects
 from polardash.pipeline.study import Study
+from polardash.pipeline.topics import text_topics
 
 _TONES = ("Very negative", "Negative", "Neutral", "Positive", "Very positive")
 _TONE_EDGES = (-0.5, -0.05, 0.05, 0.5)
+_SUBJECTS = Choice("subjects", "Subjects", {"hashtags": "Hashtags", "topics": "Topics"})
 _LISTED_KIN, _DIVIDES_FROM = 8, 0.5
 
 
@@ -33,11 +36,19 @@ _LISTED_KIN, _DIVIDES_FROM = 8, 0.5
     obeys_filter=False,
 )
 def divisive_subjects(study: Study) -> Answer:
-    found, sides = study.get(subjects.hashtag_controversy), sides_of(study)
-    links = {name: study.selection.link(q=name) for name in found.names}
+    sides = sides_of(study)
+    if _SUBJECTS.of(study) == "topics":
+        found, topics = study.get(subjects.topic_controversy), study.get(text_topics)
+        links = {
+            topics.label(n): study.selection.link(topic=n) for n in range(1, len(topics.names))
+        }
+        names = list(links)
+    else:
+        found = study.get(subjects.hashtag_controversy)
+        names, links = found.names, {name: study.selection.link(q=name) for name in found.names}
     table = pd.DataFrame(
         {
-            "subject": found.names,
+            "subject": names,
             "ties": found.ties,
             "divides": [one.divide for one in found.divides],
             sides.names[0]: [1 - one.positive_share for one in found.divides],
@@ -50,6 +61,7 @@ def divisive_subjects(study: Study) -> Answer:
             },
         }
     )
+    table = table[table.subject != HIDDEN]
     same_ties = study.view(study.selection.shared())
     has_sides = same_ties.get(controversy.verdict).reason in ("camps", "weak")
     by_sides = [
@@ -70,7 +82,7 @@ def divisive_subjects(study: Study) -> Answer:
     values = table[paging.order[0]].to_numpy()
     dividing = table[table.divides >= _DIVIDES_FROM if has_sides else table.verdict == POLARIZED]
     most = dividing.nlargest(3, paging.sortable[0]).subject.tolist()
-    finding = f"{wording.listing(most)} {'divides' if len(most) == 1 else 'divide'} most."
+    finding = f"{wording.quoted(most)} {'divides' if len(most) == 1 else 'divide'} most."
     if not most:
         judged = table[paging.sortable[0]].notna().any()
         finding = (
@@ -78,7 +90,7 @@ def divisive_subjects(study: Study) -> Answer:
         )
     drawing = grid(table.iloc[paging.rows(values)], columns, paging, len(table))
     basis = f"the {counted(len(table), 'subject')} with the most {accounts.tie_noun(study)}"
-    return Answer(table.iloc[paging.ranked(values)], drawing, finding, basis)
+    return Answer(table.iloc[paging.ranked(values)], drawing, finding, basis, (_SUBJECTS,))
 
 
 @panel(

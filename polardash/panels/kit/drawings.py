@@ -14,14 +14,18 @@ FONT = "Inter, system-ui, sans-serif"
 INK, MUTED, RULE = "#1d1d1f", "#66666b", "#e6e4df"
 
 
+class _Plain(str):
+    """Text that is escaped already."""
+
+
 def plain(text: str) -> str:
     """Users' text for Plotly, which would read tags in it."""
-    return html.escape(text, quote=False)
+    return text if isinstance(text, _Plain) else _Plain(html.escape(text, quote=False))
 
 
 def axis(title: str = "", **more: Any) -> Figure:
     return {
-        "title": {"text": title, "font": {"size": 12, "color": MUTED}, "standoff": 10},
+        "title": {"text": plain(title), "font": {"size": 12, "color": MUTED}, "standoff": 10},
         "gridcolor": RULE,
         "zeroline": False,
         "automargin": True,
@@ -86,7 +90,11 @@ class Chart:
             "hovermode": "closest",
             "dragmode": False,
         }
-        return {"data": self.traces, "layout": base | self.layout}
+        named = [
+            trace | {"name": plain(trace["name"])} if "name" in trace else trace
+            for trace in self.traces
+        ]
+        return {"data": named, "layout": base | self.layout}
 
 
 def multiples(titles: list[str], plots: list[Chart], row_height: int = 250) -> Chart:
@@ -128,7 +136,10 @@ def _span(place: int, count: int, gap: float) -> list[float]:
 
 @dataclass(frozen=True)
 class Cell:
-    """`tone` puts a side's dot before the text. `bar` and `shade` run from 0 to 1."""
+    """`tone` puts a side's dot before the text. `bar` and `shade` run from 0 to 1.
+
+    `value` is what a ranking's bar stands for.
+    """
 
     text: str
     link: str = ""
@@ -137,6 +148,7 @@ class Cell:
     bar: float | None = None
     bar_tone: str = "measure"
     shade: float = 0
+    value: float = 0
 
 
 @dataclass(frozen=True)

@@ -117,5 +117,8 @@ def ranking(
     show: Callable[[float], str],
 ) -> tuple[Cell, list[tuple[Cell, Cell]]]:
     """One side's list for a Rankings drawing. A bar is full at `largest`."""
-    bars = [Cell(show(value), bar=value / largest, bar_tone=sides.tone(pole)) for value in values]
+    bars = [
+        Cell(show(value), bar=value / largest, bar_tone=sides.tone(pole), value=value)
+        for value in values
+    ]
     return Cell(sides.name(pole), tone=sides.tone(pole)), list(zip(names, bars, strict=True))

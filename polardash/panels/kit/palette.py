@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from polardash.analysis.sides import Source
 from polardash.pipeline.scores import scores
 from polardash.pipeline.study import Study
 
@@ -33,10 +34,12 @@ class Sides:
     """Left and Right, in blue and red, only when something anchors them."""
 
     anchored: bool
+    given: tuple[str, str] = ("", "")
 
     @property
     def names(self) -> tuple[str, str]:
-        return ("Left", "Right") if self.anchored else ("Side A", "Side B")
+        usual = ("Left", "Right") if self.anchored else ("Side A", "Side B")
+        return self.given[0] or usual[0], self.given[1] or usual[1]
 
     def name(self, value: float) -> str:
         """The side of a score. Zero and NaN have none."""
@@ -44,7 +47,9 @@ class Sides:
 
     def phrase(self, value: float) -> str:
         """The side as it stands in a sentence."""
-        return f"the {self.name(value)}" if self.anchored else self.name(value)
+        return (
+            f"the {self.name(value)}" if self.name(value) in ("Left", "Right") else self.name(value)
+        )
 
     def tone(self, value: float) -> str:
         tones = ("left", "right") if self.anchored else ("a", "b")
@@ -57,9 +62,12 @@ class Sides:
         return f"← {self.names[0]}   ·   {measure}   ·   {self.names[1]} →"
 
 
-def sides_of(study: Study) -> Sides:
+def sides_of(study: Study, source: Source | None = None) -> Sides:
+    """The data set's sides, or a source's own if it is not on their sign."""
     found = study.optional(scores)
-    return Sides(found is not None and found.anchored)
+    if found is None or (source and source.anchored != found.anchored):
+        return Sides(bool(source and source.anchored))
+    return Sides(found.anchored, found.names)
 
 
 def translucent(color: str, opacity: float) -> str:

@@ -1,0 +1,89 @@
+"""The report: one HTML file that holds its own charts, fonts and script, and makes no request."""
+
+import base64
+import re
+from typing import Any
+
+import orjson
+from plotly.offline import get_plotlyjs
+
+from polardash.panels.kit.drawings import Chart, Network
+from polardash.panels.kit.figures import group_names, without_links
+from polardash.panels.kit.markup import drawing_html, environment
+from polardash.pipeline.presentation import Presentation
+from polardash.report import methods
+from polardash.report.findings import Finding, answer_slide, story_findings
+from polardash.resources import ASSETS
+from polardash.store.story import Slide
+
+_LARGEST = 5
+_CLOSE_UP = ("glance", "activity", "side_leaders", "word_clouds")
+_SUMMARY_SENTENCES = 8
+_TEMPLATES = environment("polardash.report")
+# A panel's reading also tells where to click, which a file does not offer.
+_TEMPLATES.filters["unclickable"] = lambda text: re.sub(
+    r"[^.]*\b([Cc]lick|Drag)\b[^.]*\.", "", text
+)
+
+
+def html_report(shown: Presentation, everything: bool = False) -> bytes:
+    figures: dict[str, Any] = {}
+
+    def drawn(finding: Finding) -> dict[str, Any]:
+        name, markup, height = f"figure{len(figures)}", "", 0
+        figures[name] = None
+        if finding.answer:
+            drawing = without_links(finding.answer.drawing)
+            markup = drawing_html(drawing, name)
+            if isinstance(drawing, Chart | Network):
+                figures[name] = drawing.figure()
+                height = figures[name]["layout"]["height"]
+        return {"finding": finding, "name": name, "markup": markup, "height": height}
+
+    findings = story_findings(shown, everything)
+    sections = [drawn(finding) for finding in findings]
+    close_ups = [
+        (label, [drawn(finding) for finding in found if finding.answer])
+        for label, query in _close_ups(shown)
+        for found in [[answer_slide(shown, Slide(name, query)) for name in _CLOSE_UP]]
+    ]
+    leading = story_findings(shown) if everything else findings
+    stated = [f for f in leading if f.answer and f.answer.finding]
+    page = _TEMPLATES.get_template("report.html").render(
+        shown=shown,
+        overview=methods.overview_line(shown),
+        summary=stated[:_SUMMARY_SENTENCES],
+        sections=sections,
+        close_ups=[(label, parts) for label, parts in close_ups if parts],
+        files=shown.study.data.facts.receipt["files"],
+        settings=methods.settings_used(shown),
+        commands=methods.reproduction(shown, everything),
+        methods=methods,
+        styles=_styles(),
+        plotly=get_plotlyjs(),
+        # No text in a figure can then close the script element that holds it.
+        figures=orjson.dumps(figures, option=orjson.OPT_SERIALIZE_NUMPY)
+        .decode()
+        .replace("<", "\\u003c"),
+    )
+    return page.encode()
+
+
+def _close_ups(shown: Presentation) -> list[tuple[str, str]]:
+    """The largest communities and topics: a label and a query for each."""
+    return [
+        (f"{kind.capitalize()} {number}: {name}", f"{kind}={number}")
+        for kind in ("community", "topic")
+        for number, name in enumerate(group_names(shown.study, kind)[1 : _LARGEST + 1], 1)
+    ]
+
+
+def _styles() -> str:
+    def embedded(match: re.Match[str]) -> str:
+        font = base64.b64encode((ASSETS / match[1]).read_bytes()).decode()
+        return f'url("data:font/woff2;base64,{font}")'
+
+    css = "".join(
+        (ASSETS / f"{name}.css").read_text("utf-8") for name in ("theme", "controls", "panels")
+    )
+    return re.sub(r'url\("(fonts/[^"]+)"\)', embedded, css)

@@ -1,0 +1,79 @@
+"""Any table, figure or network as a file, by the ending of its name."""
+
+import io
+import json
+import re
+
+import pandas as pd
+
+from polardash.errors import InputError
+from polardash.panels import exports, files
+from polardash.panels.kit.figures import titled_figure
+from polardash.panels.pages import find_panel
+from polardash.pipeline.study import Study
+
+NETWORK = "network"
+PICTURES, GRAPHS = (".png", ".svg"), (".gexf", ".graphml")
+_ACCOUNT_COLUMNS = ("account", "author", "source", "target")
+
+
+def default_ending(name: str) -> str:
+    return ".json" if name in exports.RECORDS else GRAPHS[0] if name == NETWORK else ".csv"
+
+
+def export_file(study: Study, name: str, ending: str) -> bytes:
+    endings = GRAPHS if name == NETWORK else (*files.ENDINGS, *PICTURES)
+    if ending not in endings:
+        raise InputError(f"“{name}” can be written as {', '.join(endings)}, not as “{ending}”.")
+    if name == NETWORK:
+        return _network_file(study, ending)
+    if ending in PICTURES:
+        from polardash.report.pictures import paint
+
+        panel = find_panel(name)
+        return paint([titled_figure(study, panel, panel.answer(study))], ending[1:])[0]
+    if name in exports.RECORDS and ending == ".json":
+        return json.dumps(exports.RECORDS[name](study), indent=1).encode() + b"\n"
+    table = exports.table(study, name)
+    return files.encode(_unlinkable(table) if study.hidden else table, ending)
+
+
+def _unlinkable(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows are in the order of the real handles, and a post's second would find the post."""
+    table = table.drop(columns=["id", "text"], errors="ignore")
+    table = table.assign(
+        **{n: times.dt.floor("D") for n, times in table.select_dtypes("datetimetz").items()}
+    )
+    order = [name for name in _ACCOUNT_COLUMNS if name in table]
+    return table.sort_values(order, kind="stable") if order else table
+
+
+def _network_file(study: Study, ending: str) -> bytes:
+    """The whole network for Gephi, with positions, colours, sides and communities."""
+    import networkx as nx
+
+    from polardash.panels.graph import networkx_graph
+
+    graph = networkx_graph(study, positions=True)
+    # XML has no place for control characters.
+    clean = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+    if any(map(clean.search, graph)):
+        graph = nx.relabel_nodes(graph, lambda name: clean.sub("\ufffd", name))
+    for name, node in graph.nodes(data=True):
+        node.update(
+            {key: clean.sub("", value) for key, value in node.items() if isinstance(value, str)},
+            label=name,
+        )
+        red, green, blue = bytes.fromhex(node.pop("color")[1:])
+        colour = {"r": red, "g": green, "b": blue}
+        if ending == ".gexf":
+            node["viz"] = {
+                "color": colour | {"a": 1.0},
+                "position": {"x": node.pop("x"), "y": node.pop("y"), "z": 0.0},
+                "size": node.pop("size"),
+            }
+        else:
+            node.update(colour)
+    content = io.BytesIO()
+    (nx.write_gexf if ending == ".gexf" else nx.write_graphml)(graph, content, prettyprint=False)
+    return content.getvalue()

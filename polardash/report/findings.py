@@ -1,0 +1,72 @@
+"""The story's slides, answered."""
+
+from dataclasses import dataclass
+
+from polardash.errors import InputError, Unavailable
+from polardash.panels.kit.figures import describe, subtitle
+from polardash.panels.kit.panel import Answer, Panel
+from polardash.panels.pages import PAGES, find_panel
+from polardash.pipeline.presentation import Presentation
+from polardash.store.story import Slide
+
+# From how polarized, through between whom and about what, to how it changes.
+_DRAFT = (
+    "polarization",
+    "whole_map",
+    "community_diversity",
+    "side_leaders",
+    "word_clouds",
+    "divisive_subjects",
+    "echo_chamber",
+    "activity",
+)
+# These wait for the reader to choose something, or say nothing that another does not.
+_NOT_FINDINGS = {"word_posts", "side_map", "network_nodes", "inputs"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A slide's answer, or the reason why it has none."""
+
+    slide: Slide
+    panel: Panel
+    answer: Answer | None
+    subtitle: str
+    scope: str = ""
+
+    @property
+    def headline(self) -> str:
+        return (self.answer and self.answer.finding) or self.panel.title
+
+
+def draft() -> list[Slide]:
+    return [Slide(name, id=f"draft-{name}") for name in _DRAFT]
+
+
+def every_slide() -> list[Slide]:
+    names = (panel.name for page in PAGES.values() if page.listed for panel in page.panels)
+    return [Slide(name, id=name) for name in dict.fromkeys(names) if name not in _NOT_FINDINGS]
+
+
+def answer_slide(shown: Presentation, slide: Slide) -> Finding:
+    panel = find_panel(slide.panel)
+    try:
+        study = shown.slide_view(slide)
+        answer = panel.answer(study)
+        return Finding(
+            slide,
+            panel,
+            answer,
+            subtitle(study, panel, answer),
+            describe(study) * panel.obeys_filter,
+        )
+    except (Unavailable, InputError) as reason:
+        return Finding(slide, panel, None, str(reason))
+
+
+def story_findings(shown: Presentation, everything: bool = False) -> list[Finding]:
+    """The user's slides. Without any, those of the draft that this data can answer."""
+    if shown.story.slides and not everything:
+        return [answer_slide(shown, slide) for slide in shown.story.slides]
+    found = (answer_slide(shown, slide) for slide in (every_slide() if everything else draft()))
+    return [finding for finding in found if finding.answer]

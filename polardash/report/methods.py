@@ -1,0 +1,88 @@
+"""What a report says of its own making: data, settings, sources and limits."""
+
+import shlex
+from importlib.metadata import version
+
+from polardash.panels.kit.wording import counted
+from polardash.pipeline.presentation import Presentation
+from polardash.selection import spell
+from polardash.settings import Settings
+
+CITATIONS = (
+    "Tien, Eisenberg, Cherng and Porter, Online reactions to the 2017 ‘Unite the Right’ rally in "
+    "Charlottesville: scores, centralities, communities, assortativity and words.",
+    "Garimella, De Francisci Morales, Gionis and Mathioudakis, Quantifying Controversy on Social "
+    "Media (arXiv 1507.05224), and their studies of collective attention (arXiv 1703.05994) and "
+    "of echo chambers.",
+    "Salloum, Chen and Kivelä (arXiv 2101.07009): why polarization scores need a null model.",
+    "Rao et al., on political partisanship and anti-science attitudes in online discussions "
+    "about COVID-19: ideology on three dimensions.",
+    "Raymond, on topic centrality in political messaging: bridging and bonding topics.",
+    "Albanese et al., on users who change community: switchers and their prediction.",
+)
+LIMITS = (
+    "The findings describe the posts that were collected, not a population. No interval here "
+    "covers how they were collected.",
+    "A repost is taken as endorsement. Replies, quotes and mentions count as ties only where the "
+    "settings say so.",
+    "Sides and scores are estimates. Some accounts are misplaced, most of all those with few ties.",
+    "A divide in the network is not proof of disagreement: language, country or interest also "
+    "part audiences.",
+    "Left and Right are named only by rated domains, known outlets or the analyst's own choice. "
+    "Otherwise the sides are A and B.",
+)
+# In a pseudonymous report these would name people.
+_NAMING_SETTINGS = ("left", "right", "outlets", "leaders", "stop_words", "topic_keywords")
+
+
+def overview_line(shown: Presentation) -> str:
+    data = shown.study.data
+    receipt = data.facts.receipt
+    days = dict.fromkeys(spell(data.local(moment).date()) for moment in data.time_span or ())
+    when = f", {' to '.join(days)}" if days else ""
+    line = f"{counted(receipt['posts'], 'post')} by {counted(receipt['authors'], 'account')}{when}."
+    private = "Accounts appear under pseudonyms." if shown.mask else ""
+    return " ".join(filter(None, [line, data.facts.about, private]))
+
+
+def settings_used(shown: Presentation) -> dict[str, str]:
+    """Those that are set, as the command line takes them."""
+    used = {}
+    for name, value in vars(shown.entry.settings).items():
+        written = ",".join(value) if isinstance(value, tuple) else str(value)
+        if written:
+            used[name] = "(withheld)" if shown.mask and name in _NAMING_SETTINGS else written
+    return used
+
+
+def reproduction(shown: Presentation, everything: bool) -> list[str]:
+    """The commands that make this report again from the same files."""
+    facts, name = shown.entry.facts, shown.text(shown.entry.name)
+    main, optional = [], []
+    for entry in shown.study.data.facts.receipt["files"]:
+        if entry["format"] in ("accounts", "follows", "domains"):
+            optional += [f"--{entry['format']}", entry["file"]]
+        else:
+            main.append(entry["file"])
+    reading = [
+        *main,
+        *optional,
+        *["--undirected"] * (not facts.directed),
+        "--timezone",
+        facts.timezone,
+    ]
+    changed = [
+        f"--{setting.replace('_', '-')}={value}"
+        for setting, value in settings_used(shown).items()
+        if setting == "seed" or getattr(shown.entry.settings, setting) != getattr(Settings, setting)
+    ]
+    flags = ["--all"] * everything + ["--pseudonymize"] * bool(shown.mask)
+    commands = [
+        ["import", name, *reading],
+        ["analyze", name, *changed],
+        ["report", name, "-o", "report.html", *flags],
+    ]
+    return [
+        f"# polardash {version('polardash')}",
+        *(shlex.join(["polardash", *part]) for part in commands),
+    ]

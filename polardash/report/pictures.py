@@ -1,0 +1,43 @@
+"""Figures as PNG and SVG files. Kaleido has a Chrome browser on this machine paint them."""
+
+import asyncio
+from collections.abc import Sequence
+
+import kaleido
+from choreographer.browsers import Chromium
+from choreographer.errors import ChromeNotFoundError
+
+from polardash.errors import PolardashError
+from polardash.panels.kit.drawings import Figure
+
+WIDTH = 1000
+
+
+class _OfflineChromium(Chromium):
+    def get_cli(self) -> Sequence[str]:
+        # Chrome calls home on every start unless it is told not to, and cannot find the way.
+        return [
+            *super().get_cli(),
+            "--disable-background-networking",
+            "--host-resolver-rules=MAP * ~NOTFOUND",
+        ]
+
+
+def paint(figures: list[Figure], format: str = "png") -> list[bytes]:
+    async def each() -> list[bytes]:
+        async with kaleido.Kaleido(mathjax=False, browser_cls=_OfflineChromium) as painter:
+            return [await painter.calc_fig(figure, _options(figure, format)) for figure in figures]
+
+    try:
+        return asyncio.run(each()) if figures else []
+    except ChromeNotFoundError:
+        raise PolardashError(
+            "Painting charts for slides or image files needs Chrome, Chromium or Edge on the "
+            "machine that runs polardash. The HTML report and the dashboard's own images do not."
+        ) from None
+
+
+def _options(figure: Figure, format: str) -> dict[str, object]:
+    layout = figure["layout"]
+    size = {"width": layout.get("width", WIDTH), "height": layout["height"]}
+    return {"format": format, "scale": 2 if format == "png" else 1, **size}

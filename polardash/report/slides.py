@@ -1,0 +1,232 @@
+"""The story as PowerPoint slides: text and tables that can be edited, and charts as pictures."""
+
+import io
+import re
+from typing import Any
+
+from pptx import Presentation as Deck
+from pptx.dml.color import RGBColor
+from pptx.enum.shapes import MSO_SHAPE
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.util import Inches, Pt
+
+from polardash.panels.kit.drawings import (
+    INK,
+    MUTED,
+    RULE,
+    Gauge,
+    Grid,
+    Heading,
+    PostList,
+    Tile,
+    Tiles,
+)
+from polardash.panels.kit.figures import enlarged, without_links
+from polardash.panels.kit.palette import COLORS
+from polardash.pipeline.presentation import Presentation
+from polardash.report.findings import Finding, story_findings
+from polardash.report.methods import overview_line
+from polardash.report.pictures import paint
+
+_WIDTH, _HEIGHT, _MARGIN, _TOP = 13.333, 7.5, 0.6, 1.9
+_INNER = _WIDTH - 2 * _MARGIN
+_TITLE_LAYOUT, _HEADLINE_LAYOUT = 0, 5
+_PIXELS_PER_INCH, _MOST_ROWS, _MOST_POSTS = 96, 10, 3
+# A table style without fills or borders, by its id in Office.
+_PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
+
+
+def slide_deck(shown: Presentation, everything: bool = False) -> bytes:
+    deck = Deck()
+    deck.slide_width, deck.slide_height = Inches(_WIDTH), Inches(_HEIGHT)
+    deck.core_properties.title, deck.core_properties.last_modified_by = _clean(shown.title), ""
+    deck.core_properties.author = deck.core_properties.comments = ""
+    cover = deck.slides.add_slide(deck.slide_layouts[_TITLE_LAYOUT])
+    _write(
+        _moved(cover.shapes.title, 2.0, 1.8), shown.title, 44, serif=True, anchor=MSO_ANCHOR.BOTTOM
+    )
+    _write(_moved(cover.placeholders[1], 3.9, 1.6), overview_line(shown), 20, MUTED)
+
+    findings = story_findings(shown, everything)
+    charts = {
+        place: _figure(f)
+        for place, f in enumerate(findings)
+        if f.answer and not isinstance(f.answer.drawing, Grid | Tiles | Gauge | PostList)
+    }
+    pictures = dict(zip(charts, paint(list(charts.values())), strict=True))
+    for place, finding in enumerate(findings):
+        slide = deck.slides.add_slide(deck.slide_layouts[_HEADLINE_LAYOUT])
+        size = 28 if len(finding.headline) < 130 else 22
+        _write(
+            _moved(slide.shapes.title, 0.3, 1.1),
+            finding.headline,
+            size,
+            serif=True,
+            anchor=MSO_ANCHOR.BOTTOM,
+        )
+        about = [finding.panel.title] * (finding.headline != finding.panel.title) + [
+            finding.subtitle
+        ]
+        _text(slide, _MARGIN, 1.38, _INNER, 0.5, " · ".join(filter(None, about)), 14, MUTED)
+        _text(slide, _MARGIN, 7.05, _INNER, 0.3, f"Source: {shown.source} · polardash", 11, MUTED)
+        height = _body_height(finding)
+        if note := finding.slide.note:
+            _text(
+                slide,
+                _MARGIN,
+                _TOP + height + 0.05,
+                _INNER,
+                0.8,
+                note,
+                18 if len(note) < 220 else 13,
+            )
+        if place in pictures:
+            width = charts[place]["layout"]["width"] / _PIXELS_PER_INCH
+            picture = slide.shapes.add_picture(
+                io.BytesIO(pictures[place]),
+                Inches((_WIDTH - width) / 2),
+                Inches(_TOP),
+                Inches(width),
+            )
+            picture.element.nvPicPr.cNvPr.set("descr", _clean(finding.headline))
+        elif finding.answer:
+            _native(slide, finding.answer.drawing, height)
+        slide.notes_slide.notes_text_frame.text = _clean(
+            f"{note}\n\n{finding.panel.reading}".strip()
+        )
+    content = io.BytesIO()
+    deck.save(content)
+    return content.getvalue()
+
+
+def _body_height(finding: Finding) -> float:
+    return 4.25 if finding.slide.note else 5.1
+
+
+def _figure(finding: Finding) -> dict[str, Any]:
+    assert finding.answer
+    figure = enlarged(without_links(finding.answer.drawing).figure(), 1.4)
+    width = figure["layout"].get("width", _INNER * _PIXELS_PER_INCH)
+    figure["layout"] |= {
+        "width": round(width),
+        "height": round(_body_height(finding) * _PIXELS_PER_INCH),
+    }
+    return figure
+
+
+def _native(slide: Any, drawing: Any, height: float) -> None:
+    if isinstance(drawing, Tiles):
+        _tiles(slide, drawing.tiles, _TOP + 1)
+    elif isinstance(drawing, Gauge):
+        _tiles(slide, [Tile(drawing.word, "Verdict"), drawing.measure], _TOP + 0.2)
+        _text(slide, _MARGIN, _TOP + 2.1, _INNER, height - 2.1, "\n".join(drawing.paragraphs), 18)
+    elif isinstance(drawing, PostList):
+        width = _INNER / _MOST_POSTS
+        for place, post in enumerate(drawing.posts[:_MOST_POSTS]):
+            left = _MARGIN + place * width
+            _text(
+                slide,
+                left,
+                _TOP + 0.2,
+                width - 0.3,
+                0.4,
+                f"{post.author.text} · {post.when}",
+                14,
+                MUTED,
+            )
+            _text(slide, left, _TOP + 0.7, width - 0.3, height - 0.8, "".join(post.parts)[:420], 16)
+    else:
+        _table(slide, drawing.headings, drawing.rows[:_MOST_ROWS], height)
+
+
+def _tiles(slide: Any, tiles: list[Tile], top: float) -> None:
+    width = _INNER / len(tiles)
+    for place, tile in enumerate(tiles):
+        left = _MARGIN + place * width
+        rule = slide.shapes.add_shape(
+            MSO_SHAPE.RECTANGLE, *map(Inches, (left + 0.1, top, width - 0.3, 0.025))
+        )
+        _fill(rule, INK)
+        rule.line.fill.background()
+        rule.shadow.inherit = False
+        _text(slide, left, top + 0.05, width, 0.4, tile.label, 16)
+        size = 48 if len(tiles) <= 4 else 28
+        _text(
+            slide,
+            left,
+            top + 0.4,
+            width,
+            0.9,
+            tile.value,
+            size,
+            COLORS.get(tile.tone, INK),
+            serif=True,
+        )
+        _text(slide, left, top + 0.5 + size / 60, width, 0.6, tile.note, 14, MUTED)
+
+
+def _table(slide: Any, headings: list[Heading], rows: list[list[Any]], height: float) -> None:
+    cells = [
+        [heading.text for heading in headings],
+        *([cell.text[:48] for cell in row] for row in rows),
+    ]
+    box = map(Inches, (_MARGIN, _TOP, _INNER, min(height, 0.6 * len(cells))))
+    table = slide.shapes.add_table(len(cells), len(headings), *box).table
+    table._tbl.tblPr[0].text = _PLAIN_TABLE
+    letters = [4 + max(len(row[column]) for row in cells) for column in range(len(headings))]
+    size = min(18, 1450 // sum(letters), 26 * height * 2 // len(cells) - 4)
+    for column, heading in enumerate(headings):
+        table.columns[column].width = Inches(_INNER * letters[column] / sum(letters))
+        for row, texts in enumerate(cells):
+            cell = table.cell(row, column)
+            tone = rows[row - 1][column].tone if row else ""
+            align = PP_ALIGN.RIGHT if heading.numeric else PP_ALIGN.LEFT
+            _write(
+                cell,
+                texts[column],
+                size,
+                COLORS[tone] if tone not in ("", "none") else INK,
+                align=align,
+            )
+            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+            if not row:
+                _fill(cell, RULE)
+
+
+def _moved(shape: Any, top: float, height: float) -> Any:
+    shape.left, shape.top, shape.width, shape.height = map(Inches, (_MARGIN, top, _INNER, height))
+    return shape
+
+
+def _text(
+    slide: Any, left: float, top: float, width: float, height: float, *text: Any, **style: Any
+) -> None:
+    _write(slide.shapes.add_textbox(*map(Inches, (left, top, width, height))), *text, **style)
+
+
+def _write(
+    shape: Any,
+    text: str,
+    size: float,
+    color: str = INK,
+    serif: bool = False,
+    anchor: Any = MSO_ANCHOR.TOP,
+    align: Any = PP_ALIGN.LEFT,
+) -> None:
+    frame = shape.text_frame
+    frame.text, frame.word_wrap, frame.vertical_anchor = _clean(text), True, anchor
+    for paragraph in frame.paragraphs:
+        paragraph.alignment = align
+        for font in (paragraph.font, *(run.font for run in paragraph.runs)):
+            font.size, font.name, font.bold = Pt(size), "Georgia" if serif else "Arial", serif
+            font.color.rgb = RGBColor.from_string(color[1:])
+
+
+def _fill(shape: Any, color: str) -> None:
+    shape.fill.solid()
+    shape.fill.fore_color.rgb = RGBColor.from_string(color[1:])
+
+
+def _clean(text: str) -> str:
+    """XML has no place for control characters."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f]", "", text)

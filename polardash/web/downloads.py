@@ -1,0 +1,81 @@
+"""Files from the dashboard: a panel's table or figure, the network, the report and the slides."""
+
+import codecs
+import io
+
+import flask
+import orjson
+from plotly.offline import get_plotlyjs
+
+from polardash.errors import InputError, PolardashError
+from polardash.panels.kit.figures import titled_figure
+from polardash.panels.pages import PANELS, find_panel
+from polardash.pipeline.presentation import Presentation, mask_for
+from polardash.pipeline.study import Study
+from polardash.report.downloads import export_file
+from polardash.selection import Selection
+from polardash.web.library import Library, View
+
+_READ_ONLY = "This dashboard is read-only. Its panels download as CSV and as images."
+
+
+def add_routes(server: flask.Flask, library: Library) -> None:
+    def view() -> View:
+        return library.view(Selection.parse(flask.request.query_string.decode(errors="replace")))
+
+    @server.errorhandler(PolardashError)
+    def explain(error: PolardashError) -> flask.Response:
+        return flask.Response(str(error), 400, mimetype="text/plain")
+
+    @server.route("/download/<name>.<ending>")
+    def download(name: str, ending: str) -> flask.Response:
+        if ending in ("png", "svg"):
+            raise InputError("The browser paints images itself. Use a panel's download menu.")
+        if library.read_only and not (name in PANELS and ending == "csv"):
+            raise InputError(_READ_ONLY)
+        here = view()
+        content = here.ask(lambda study: export_file(study, name, f".{ending}"), wait=True)
+        # The byte-order mark makes Excel read it as UTF-8.
+        return _attachment(
+            codecs.BOM_UTF8 * (ending == "csv") + content, f"{here.entry.name}-{name}.{ending}"
+        )
+
+    @server.route("/figure/<name>.json")
+    def figure(name: str) -> flask.Response:
+        panel = find_panel(name)
+        titled = view().ask(lambda study: titled_figure(study, panel, panel.answer(study)), True)
+        return flask.Response(
+            orjson.dumps(titled, option=orjson.OPT_SERIALIZE_NUMPY), mimetype="application/json"
+        )
+
+    @server.route("/figure/plotly.js")
+    def plotly() -> flask.Response:
+        return flask.Response(get_plotlyjs(), mimetype="text/javascript")
+
+    @server.route("/share/<ending>")
+    def share(ending: str) -> flask.Response:
+        """Pseudonymous unless it is asked for with `names=real`."""
+        if library.read_only:
+            raise InputError(_READ_ONLY)
+        here, asked = view(), flask.request.args
+        study, mask = Study.of(here.entry), here.shown.mask
+        if mask is None and asked.get("names") != "real":
+            public = tuple(filter(None, map(str.strip, asked.get("public", "").split(","))))
+            mask = mask_for(here.entry, study, public)
+        shown = Presentation.of(here.entry, study, mask)
+        everything = asked.get("scope") == "all"
+        if ending == "html":
+            from polardash.report.document import html_report
+
+            content = html_report(shown, everything)
+        elif ending == "pptx":
+            from polardash.report.slides import slide_deck
+
+            content = slide_deck(shown, everything)
+        else:
+            content = export_file(shown.study, "network", f".{ending}")
+        return _attachment(content, f"{shown.text(here.entry.name)}.{ending}")
+
+
+def _attachment(content: bytes, name: str) -> flask.Response:
+    return flask.send_file(io.BytesIO(content), as_attachment=True, download_name=name)

@@ -1,0 +1,13 @@
+"""The pages for an audience: the story, its presentation, names, and comparisons."""
+
+from polardash.web.present import compare, names, story
+
+PAGES = {
+    page.name: (page, draw)
+    for page, draw in (
+        (story.STORY, story.story_page),
+        (story.PRESENT, story.present_page),
+        (compare.PAGE, compare.compare_page),
+        (names.PAGE, names.names_page),
+    )
+}

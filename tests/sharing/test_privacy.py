@@ -1,0 +1,147 @@
+"""Nothing pseudonymous holds an id, a handle or a display name."""
+
+import html
+import io
+import json
+import re
+import zipfile
+
+import pandas as pd
+import pytest
+from plotly.offline import get_plotlyjs
+
+from polardash.analysis.identifying import HIDDEN
+from polardash.errors import InputError, PolardashError, Unavailable
+from polardash.panels import exports
+from polardash.panels.pages import PAGES, PANELS
+from polardash.pipeline.presentation import Presentation, mask_for
+from polardash.pipeline.study import Study
+from polardash.report.document import html_report
+from polardash.report.downloads import export_file
+from polardash.selection import Selection
+from polardash.settings import Settings
+from polardash.store.story import Slide, editing_story
+from polardash.store.workspace import Workspace
+from tests.support import ROOT, page_text
+
+
+def masked(entry, public=()):
+    study = Study.of(entry)
+    return Presentation.of(entry, study, mask_for(entry, study, public))
+
+
+def identifiers_in(text, data, ordinary=()):
+    text = re.sub(r"data:\w+/\w+;base64,[\w+/=]+", "", html.unescape(text)).lower()
+    ids = [
+        value
+        for name in ("id",)
+        if name in data.attributes
+        for value in data.attributes[name].dictionary.to_pylist()
+    ]
+    words = {*data.keys.to_pylist(), *ids, *(i for i in data.post_ids.to_pylist() if len(i) > 9)}
+    names = [name.lower() for name in data.attributes["name"].dictionary.to_pylist()]
+    tokens = set(re.findall(r"\w+", text))
+    return (words & tokens) - set(ordinary) | {
+        name for name in names if name.split()[-1] in tokens and " " in name and name in text
+    }
+
+
+@pytest.fixture(scope="module")
+def stored_congress(congress, tmp_path_factory):
+    entry = Workspace(tmp_path_factory.mktemp("congress")).add(
+        "autumn", congress._study.data, Settings(left="AOC")
+    )
+    with editing_story(entry.folder) as story:
+        story.title = "What Nancy Pelosi's colleagues said"
+        story.slides = [
+            Slide("profile", "account=AOC", "See @aoc and JoeBiden."),
+            Slide("word_clouds", "terms=mentions"),
+            Slide("top_posts"),
+            Slide("glance", "q=pelosi"),
+        ]
+    return entry
+
+
+def test_congress_report_and_exports_name_no_one(stored_congress):
+    shown = masked(stored_congress)
+    texts = [
+        html_report(shown, everything).decode().replace(get_plotlyjs(), "")
+        for everything in (False, True)
+    ]
+    for name in (*exports.RECORDS, *exports.TABLES, *PANELS):
+        for options in ("", "terms=hashtags", "terms=mentions") if name == "word_table" else ("",):
+            try:
+                texts.append(
+                    export_file(shown.study.view(Selection.parse(options)), name, ".json").decode()
+                )
+            except (Unavailable, InputError) as reason:
+                texts.append(str(reason))
+    texts.append(export_file(shown.study, "network", ".gexf").decode())
+    # Ordinary words are those that the posts, or the program itself, write in lower case.
+    posts = " ".join(stored_congress.open().texts.to_pylist())
+    source = " ".join(
+        path.read_text()
+        for ending in ("py", "html", "css", "js")
+        for folder in ("polardash", "assets")
+        for path in (ROOT / folder).rglob(f"*.{ending}")
+    )
+    ordinary = {*re.findall(r"(?<![\w@#/.])[a-z]+\b", posts), *re.findall(r"\w+", source.lower())}
+    assert (
+        identifiers_in("\n".join(texts).replace("\\/", "/"), stored_congress.open(), ordinary)
+        == set()
+    )
+    assert "pelosi" not in "".join(texts).lower()
+    assert "posts are left out" in texts[0]
+
+
+def test_the_numbers_stay_and_public_accounts_keep_their_names(workspace):
+    entry = workspace.entry("demo")
+    real, hidden = Study.of(entry), masked(entry, ("@brightgridnow",)).study
+    assert export_file(hidden, "summary", ".json") == export_file(real, "summary", ".json")
+    before, after = (
+        exports.table(study, "word_table").set_index("word").z for study in (real, hidden)
+    )
+    assert HIDDEN not in after and len(after) > 500 and (after == before[after.index]).all()
+    accounts = pd.read_csv(io.BytesIO(export_file(hidden, "accounts", ".csv")))
+    assert accounts.account[~accounts.account.str.startswith("anon-")].tolist() == ["BrightGridNow"]
+    assert accounts.account.is_monotonic_increasing and accounts.account.is_unique
+    assert not {"name", "location", "state"} & set(accounts)
+    assert not {"id", "text"} & set(json.loads(export_file(hidden, "posts", ".json"))[0])
+
+
+def test_pseudonyms_are_keyed(workspace, tmp_path):
+    entry = workspace.entry("demo")
+    elsewhere = Workspace(tmp_path).add("demo", entry.open(), Settings())
+    first, again, other = (masked(one).study.data.names([0]) for one in (entry, entry, elsewhere))
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "q=@BrightGridNow",
+        "q=bright*",
+        "attr.name=x",
+        "attr.state=VT&attr.type=media",
+        "leaders=BrightGridNow",
+    ],
+)
+def test_a_filter_cannot_single_anyone_out(workspace, query):
+    with pytest.raises(PolardashError, match=r"pseudonymous|anonymous"):
+        export_file(
+            masked(workspace.entry("demo")).study.view(Selection.parse(query)),
+            "leaderboard",
+            ".csv",
+        )
+
+
+def test_a_pseudonymous_dashboard_and_its_slides_name_no_one(dashboard, workspace):
+    client = dashboard(public=())
+    texts = [page_text(client, page) for page in (*PAGES, "story", "compare", "names")]
+    with zipfile.ZipFile(io.BytesIO(client.get("/share/pptx?names=real").data)) as deck:
+        texts += [deck.read(name).decode() for name in deck.namelist() if name.endswith(".xml")]
+    assert "anon-" in texts[0]
+    assert (
+        identifiers_in(" ".join(texts).replace("\\n", " "), workspace.entry("demo").open()) == set()
+    )
+    assert client.post("/story/pin", data={"panel": "glance"}).status_code == 403
