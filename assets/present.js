@@ -44,10 +44,12 @@
 
   document.addEventListener("polardash:shown", () => {
     fit();
+    document.fonts.ready.then(fit);
     setTimeout(matchPairs, 150, 50);
     if (!presenting() && document.fullscreenElement) document.exitFullscreen();
   });
   addEventListener("resize", fit);
+  document.fonts.addEventListener("loadingdone", fit);
   document.addEventListener("click", ({ target }) => target.dataset.action === "present" && document.documentElement.requestFullscreen?.().catch(() => {}));
   document.addEventListener("keydown", (event) => {
     const link = presenting()?.querySelector(`[data-key="${CSS.escape(KEYS[event.key] ?? event.key)}"]`);

@@ -2,7 +2,9 @@
 
 import random
 import threading
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -57,8 +59,10 @@ def detect(graph: Graph, method: str, resolution: float, seed: int) -> Communiti
     return Communities(number_by_size(label), modularity(graph.weights, label, resolution))
 
 
-def sweep(graph: Graph, method: str, seed: int) -> Sweep:
-    labels = [detect(graph, method, resolution, seed).label for resolution in SWEEP_RESOLUTIONS]
+def sweep(graph: Graph, method: str, seed: int, mapper: Callable[..., Iterable] = map) -> Sweep:
+    labels = [
+        one.label for one in mapper(partial(detect, graph, method, seed=seed), SWEEP_RESOLUTIONS)
+    ]
     return Sweep(
         np.array(SWEEP_RESOLUTIONS),
         np.array([label.max() for label in labels]),

@@ -48,10 +48,15 @@ def correlation(x: np.ndarray, y: np.ndarray) -> float:
 
 
 def assortativity(matrix: np.ndarray) -> float:
-    """Newman's r for categories: 1 if ties stay within them, 0 at chance."""
-    share = matrix / max(matrix.sum(), 1e-300)
+    """Newman's r for categories: 1 if ties stay within them, 0 at chance.
+
+    NaN if only one side sends or receives, when any ties at all would give 0.
+    """
+    if not (matrix.sum(axis=0).all() and matrix.sum(axis=1).all()):
+        return np.nan
+    share = matrix / matrix.sum()
     chance = share.sum(axis=1) @ share.sum(axis=0)
-    return float((np.trace(share) - chance) / (1 - chance)) if 0 < chance < 1 else np.nan
+    return float((np.trace(share) - chance) / (1 - chance))
 
 
 def mixing(source: np.ndarray, target: np.ndarray, score: np.ndarray) -> Mixing:

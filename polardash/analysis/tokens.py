@@ -1,6 +1,7 @@
 """Each distinct text as a row of counts, so that counting under any filter is one product."""
 
 from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +15,10 @@ _AFTER_LINK = ".,;:!?)]\"'”’…"
 _WORD_BREAK = r"[^\pL\pN\pM_#@']+"
 # English possessives, and the elided articles of French and Italian.
 _CLITICS = r"(?i)'s$|^(?:[cdjlmnst]|qu|dell|all|nell|dall|sull|un)'"
-_BATCH_TEXTS = 200_000
+BATCH_TEXTS = 200_000
+
+# Rows × values, and those values.
+Counts = tuple[sparse.csr_array, pa.Array]
 
 
 @dataclass(frozen=True)
@@ -62,13 +66,39 @@ class Terms:
         return bisect_left(self.words, word, key=lambda scalar: scalar.as_py())
 
 
-def tokenise(texts: pa.Array) -> Terms:
-    # Texts split at spaces into far fewer distinct pieces, so the patterns run on those alone.
-    batches = [texts[start : start + _BATCH_TEXTS] for start in range(0, len(texts), _BATCH_TEXTS)]
-    per_batch = [_count(pc.utf8_split_whitespace(batch)) for batch in batches or [texts]]
-    pieces = pa.concat_arrays([names for _, names in per_batch])
-    text_pieces = sparse.block_diag([counts for counts, _ in per_batch], format="csr")
+def tokenise(texts: pa.Array, mapper: Callable[..., Iterable] = map) -> Terms:
+    starts = range(0, len(texts), BATCH_TEXTS)
+    # Taken, not sliced: a slice would carry all the texts along to another machine.
+    batches = (
+        texts.take(np.arange(start, min(start + BATCH_TEXTS, len(texts)))) for start in starts
+    )
+    parts = list(mapper(_tokenise_batch, batches if len(starts) > 1 else [texts]))
+    counts, spellings = _stacked([part[0] for part in parts])
+    lowered = pc.utf8_lower(spellings)
+    words = pc.unique(lowered).sort()
+    word = pc.index_in(lowered, words).to_numpy()
+    return Terms(counts, spellings, word, words, *_stacked([part[1] for part in parts]))
 
+
+def _stacked(parts: list[Counts]) -> Counts:
+    """The batches' rows, over one list of values."""
+    values = pa.concat_arrays([names for _, names in parts]).dictionary_encode()
+    columns = np.split(
+        values.indices.to_numpy(), np.cumsum([len(names) for _, names in parts])[:-1]
+    )
+    blocks = [
+        sparse.csr_array(
+            (c.data, column[c.indices], c.indptr), (c.shape[0], len(values.dictionary))
+        )
+        for (c, _), column in zip(parts, columns, strict=True)
+    ]
+    return sparse.vstack(blocks, format="csr"), values.dictionary
+
+
+def _tokenise_batch(texts: pa.Array) -> tuple[Counts, Counts]:
+    """The counts of words, and of links."""
+    # Texts split at spaces into far fewer distinct pieces, so the patterns run on those alone.
+    text_pieces, pieces = _count(pc.utf8_split_whitespace(texts))
     has_link = pc.match_substring_regex(pieces, _LINK_START)
     linking = pieces.filter(has_link)
     before = pc.replace_substring_regex(linking, f"{_LINK_START}.*", "")
@@ -76,13 +106,7 @@ def tokenise(texts: pa.Array) -> Terms:
     offsets = np.r_[0, np.cumsum(has_link.to_numpy(zero_copy_only=False))]
     piece_links, links = _count(pa.LargeListArray.from_arrays(offsets, link))
     piece_spellings, spellings = _count(split_words(pc.replace_with_mask(pieces, has_link, before)))
-
-    lowered = pc.utf8_lower(spellings)
-    words = pc.unique(lowered).sort()
-    word = pc.index_in(lowered, words).to_numpy()
-    return Terms(
-        text_pieces @ piece_spellings, spellings, word, words, text_pieces @ piece_links, links
-    )
+    return (text_pieces @ piece_spellings, spellings), (text_pieces @ piece_links, links)
 
 
 def split_words(texts: pa.Array) -> pa.Array:
@@ -107,8 +131,7 @@ def _without_prefixes(pieces: pa.Array, prefixes: pa.Array) -> pa.Array:
     return pc.replace_with_mask(pieces, has_one, rest)
 
 
-def _count(lists: pa.Array) -> tuple[sparse.csr_array, pa.Array]:
-    """Lists × distinct values, and those values."""
+def _count(lists: pa.Array) -> Counts:
     encoded = lists.flatten().dictionary_encode()
     columns = encoded.indices.to_numpy().copy()
     starts = lists.offsets.to_numpy().astype(np.int32)

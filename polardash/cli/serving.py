@@ -36,6 +36,15 @@ if TYPE_CHECKING:
     default="",
     help="The path under which a proxy serves it.",
 )
+@click.option(
+    "--workers", default=1, type=click.IntRange(1, 64), help="Server processes (default 1)."
+)
+@click.option(
+    "--redis",
+    envvar="POLARDASH_REDIS",
+    default="",
+    help="A redis:// address at which they share finished pages.",
+)
 @privacy_options
 def serve(
     host: str,
@@ -45,6 +54,8 @@ def serve(
     read_only: bool,
     token: str,
     prefix: str,
+    workers: int,
+    redis: str,
     pseudonymize: bool,
     public: str,
 ) -> None:
@@ -53,7 +64,6 @@ def serve(
     from polardash.pipeline.study import Study
     from polardash.web import server
     from polardash.web.access import LOOPBACK, Access
-    from polardash.web.library import Library
 
     access = Access(token or ("" if host in LOOPBACK else secrets.token_urlsafe(24)), prefix)
     named, workspace = public_accounts(pseudonymize, public), open_workspace()
@@ -63,7 +73,8 @@ def serve(
     if read_only:
         for name in workspace.names():
             _prepare(workspace.entry(name))
-    server.serve(Library(workspace, read_only, named), access, host, port, not no_browser, say)
+    site = server.Site(workspace, access, read_only, named, redis)
+    server.serve(site, host, port, workers, not no_browser, say)
 
 
 def _prepare(entry: "Entry") -> None:

@@ -1,6 +1,7 @@
 """The pages, in the order of the reader's questions. Each leads with its first finding."""
 
-from contextlib import suppress
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from polardash.errors import InputError, Unavailable
 from polardash.panels import (
@@ -33,7 +34,7 @@ from polardash.panels.kit.panel import (
     Panel,
 )
 from polardash.pipeline.scores import community_leanings
-from polardash.pipeline.study import Study
+from polardash.pipeline.study import StageFailed, Study
 
 _ALL = (
     Page(
@@ -116,9 +117,21 @@ def find_panel(name: str) -> Panel:
 
 
 def prepare_pages(study: Study) -> None:
-    """Compute all that the pages' default views need."""
-    study.run()
-    study.optional(community_leanings)
-    for panel in (panel for page in _ALL if page.listed for panel in page.panels):
-        with suppress(Unavailable):
-            panel.answer(study)
+    """Compute all that the pages' default views need. A stage that fails stops only its panels."""
+    failures: dict[str, None] = {}
+
+    def prepare(question: Callable[[Study], object]) -> None:
+        try:
+            question(study)
+        except StageFailed as failure:
+            failures[str(failure)] = None
+        except Unavailable:
+            pass
+
+    panels = [panel.answer for page in _ALL if page.listed for panel in page.panels]
+    prepare(Study.run)
+    # Most of the work releases the GIL, and two at a time keep a laptop's memory in bounds.
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(prepare, [lambda study: study.get(community_leanings), *panels]))
+    if failures:
+        raise StageFailed(" ".join(failures))

@@ -1,6 +1,5 @@
 """Stages that judge how divided a graph is: the whole data set's, or the current filter's."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +18,7 @@ from polardash.analysis.layout import layout
 from polardash.analysis.sides import Source
 from polardash.dataset import Dataset
 from polardash.errors import InputError, Unavailable
+from polardash.parallel import spread
 from polardash.pipeline.network import no_ties
 from polardash.pipeline.scope import Scope
 from polardash.pipeline.scores import Scores
@@ -66,8 +66,7 @@ def selected_graph(
 
 @stage("Testing for camps")
 def verdict(selected_graph: Graph, seed: int) -> Verdict:
-    with ThreadPoolExecutor(2) as pool:
-        return judge(selected_graph, seed, mapper=pool.map)
+    return judge(selected_graph, seed, mapper=spread)
 
 
 @stage("Measuring controversy against chance")
@@ -84,8 +83,7 @@ def costly_measures(selected_graph: Graph, option_split: str, seed: int) -> list
 def _against_null(graph: Graph, names: tuple[str, ...], split: str, seed: int) -> list[Comparison]:
     if split and split not in SPLITS:
         raise InputError(f"The split must be one of {', '.join(SPLITS)}.")
-    with ThreadPoolExecutor(2) as pool:
-        return against_null(_large_enough(graph), names, split or "default", seed, mapper=pool.map)
+    return against_null(_large_enough(graph), names, split or "default", seed, mapper=spread)
 
 
 @stage("Measuring the distance between opinions")

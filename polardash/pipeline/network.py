@@ -10,6 +10,7 @@ from polardash.analysis.graph import Graph, adjacency, edge_ends, largest_compon
 from polardash.analysis.lean import network_lean
 from polardash.dataset import Dataset
 from polardash.errors import Unavailable
+from polardash.parallel import spread
 from polardash.pipeline.stage import stage
 from polardash.settings import RELATIONS
 
@@ -57,7 +58,7 @@ def communities(graph: Graph, method: str, resolution: float, seed: int) -> dete
 def sweep(graph: Graph, method: str, seed: int) -> detection.Sweep:
     if method == "infomap":
         raise Unavailable("InfoMap has no resolution. Choose Louvain or Leiden under Method.")
-    return detection.sweep(graph, method, seed)
+    return detection.sweep(graph, method, seed, spread)
 
 
 @stage("Splitting the network in two")

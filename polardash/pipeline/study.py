@@ -1,19 +1,17 @@
 """A data set under chosen settings and a filter: the one door to every result."""
 
 import hashlib
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, wraps
-from threading import Lock, RLock
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
 from polardash.dataset import Dataset
-from polardash.errors import Unavailable
+from polardash.errors import PolardashError, Unavailable
 from polardash.pipeline import network, scores, text
+from polardash.pipeline.memory import Memory
 from polardash.pipeline.scope import Scope, stages_behind
 from polardash.pipeline.stage import STAGES, Stage
 from polardash.selection import SHARED_OPTIONS, Selection
@@ -31,7 +29,6 @@ CORE: tuple[Stage[Any], ...] = (
     scores.assortativity,
     scores.diversity,
 )
-_RESULTS_IN_MEMORY = 128
 
 Progress = Callable[[Stage[Any]], AbstractContextManager[Any]]
 
@@ -42,6 +39,10 @@ class Pending(Exception):
     def __init__(self, study: "Study", stage: Stage[Any]) -> None:
         super().__init__(stage.name)
         self.study, self.stage, self.key = study, stage, study.key(stage)
+
+
+class StageFailed(PolardashError):
+    """A fault, not a lack in the data. It is not stored, so the next run tries again."""
 
 
 class Lens:
@@ -62,33 +63,6 @@ class Lens:
         """Raises if this view may not be shown."""
 
 
-class _Memory:
-    """The results last used, shared by all the views of one data set."""
-
-    def __init__(self) -> None:
-        self._values: OrderedDict[str, Any] = OrderedDict()
-        self._locks: WeakValueDictionary[str, Any] = WeakValueDictionary()
-        self._guard = Lock()
-
-    def __contains__(self, key: str) -> bool:
-        return key in self._values
-
-    def get(self, key: str, make: Callable[[], Any]) -> Any:
-        with self._guard:
-            lock = self._locks.setdefault(key, RLock())
-        with lock:
-            with self._guard:
-                if key in self._values:
-                    self._values.move_to_end(key)
-                    return self._values[key]
-            value = make()
-            with self._guard:
-                self._values[key] = value
-                if len(self._values) > _RESULTS_IN_MEMORY:
-                    self._values.popitem(last=False)
-            return value
-
-
 @dataclass(frozen=True, eq=False)
 class Study:
     """With `computes` off, as in a web request, a missing result raises Pending.
@@ -105,7 +79,7 @@ class Study:
     lenses: tuple[Lens, ...] = ()
     hidden: Dataset | None = None
     smallest_group: int = 1
-    _memory: _Memory = field(default_factory=_Memory)
+    _memory: Memory = field(default_factory=Memory)
 
     @classmethod
     def of(cls, entry: Entry) -> "Study":
@@ -158,6 +132,13 @@ class Study:
         """Compute the stages side by side. Those that the data cannot give are passed over."""
         with ThreadPoolExecutor(3) as pool:
             list(pool.map(self.optional, [stage for stage in stages if not self.has(stage)]))
+
+    def store(self, stage: Stage[Any]) -> None:
+        """See that the result is on disk, even if it was lost there since this study made it."""
+        key = self.key(stage)
+        result = self._memory.get(key, lambda: self._load_or_compute(stage, key))
+        if self.results and not self.results.has(key):
+            self.results.save(key, result)
 
     def has(self, stage: Stage[Any]) -> bool:
         key = self.key(stage)
@@ -215,6 +196,12 @@ class Study:
                 return stage.run(**arguments)
         except Unavailable as reason:
             return reason.with_traceback(None)
+        except (PolardashError, Pending):
+            raise
+        except Exception as error:
+            raise StageFailed(
+                f"{stage.activity} failed: {str(error) or type(error).__name__}"
+            ) from error
 
     def _argument(self, stage: Stage[Any], name: str) -> Any:
         if name in STAGES:

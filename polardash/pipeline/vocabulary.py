@@ -12,6 +12,7 @@ from polardash.analysis.links import resolve
 from polardash.analysis.tokens import Terms, tokenise
 from polardash.dataset import Dataset
 from polardash.errors import InputError, Unavailable
+from polardash.parallel import spread
 from polardash.pipeline.stage import stage
 from polardash.resources import DATA
 
@@ -32,7 +33,7 @@ class WordKinds:
 def terms(data: Dataset) -> Terms:
     if not len(data.texts):
         raise Unavailable("This data set has no text. Import posts with a text column.")
-    return tokenise(data.texts)
+    return tokenise(data.texts, spread)
 
 
 @stage("Choosing stop words")

@@ -15,9 +15,9 @@ CITATIONS = (
     "Media (arXiv 1507.05224), and their studies of collective attention (arXiv 1703.05994) and "
     "of echo chambers.",
     "Salloum, Chen and Kivelä (arXiv 2101.07009): why polarization scores need a null model.",
-    "Rao et al., on political partisanship and anti-science attitudes in online discussions "
+    "Rao et al., Political Partisanship and Anti-Science Attitudes in Online Discussions "
     "about COVID-19: ideology on three dimensions.",
-    "Raymond, on topic centrality in political messaging: bridging and bonding topics.",
+    "Raymond, Analyzing Political Polarization: Topic Centrality.",
     "Albanese et al., on users who change community: switchers and their prediction.",
 )
 LIMITS = (

@@ -216,7 +216,10 @@ def _write(
     frame = shape.text_frame
     frame.text, frame.word_wrap, frame.vertical_anchor = _clean(text), True, anchor
     for paragraph in frame.paragraphs:
-        paragraph.alignment = align
+        paragraph.alignment, paragraph.space_after = (
+            align,
+            Pt(size / 2 * (len(frame.paragraphs) > 1)),
+        )
         for font in (paragraph.font, *(run.font for run in paragraph.runs)):
             font.size, font.name, font.bold = Pt(size), "Georgia" if serif else "Arial", serif
             font.color.rgb = RGBColor.from_string(color[1:])

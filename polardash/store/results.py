@@ -1,8 +1,11 @@
 """Stage results on disk: one npz file per key, holding arrays and a JSON outline. No pickle."""
 
 import dataclasses
+import os
 import sys
+import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,9 @@ from scipy import sparse
 from polardash.errors import Unavailable
 from polardash.store.atomic import replacing
 
+# Results may take this many bytes, or this many times the imported tables if that is more.
+LEAST_ROOM, ROOM_PER_DATA, MOST_FILES = 1 << 30, 20, 4000
+_ABANDONED_SECONDS = 24 * 3600
 _OUTLINE = "outline"
 _DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError, EOFError, zipfile.BadZipFile)
 
@@ -42,8 +48,11 @@ class Results:
         # A result that a power cut tears fails its checksum and is computed again.
         with replacing(self._path(key), durable=False) as file:
             np.savez(file, **arrays)
+        self._prune()
 
     def load(self, key: str) -> Any:
+        with suppress(OSError):
+            os.utime(self._path(key))
         try:
             with self._path(key).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 return _rebuild(orjson.loads(arrays[_OUTLINE].tobytes()), arrays)
@@ -52,6 +61,28 @@ class Results:
         except _DAMAGE:
             self._path(key).unlink(missing_ok=True)
             raise MissingResult(key) from None
+
+    def _prune(self) -> None:
+        """Drop the results that were used longest ago, and what killed processes left."""
+        files = []
+        for path in self.folder.iterdir():
+            with suppress(OSError):  # Another process may be pruning too.
+                files.append((path.stat(), path))
+        files.sort(key=lambda file: -file[0].st_mtime)
+        room = max(
+            LEAST_ROOM,
+            ROOM_PER_DATA * sum(p.stat().st_size for p in self.folder.parent.glob("*.parquet")),
+        )
+        for place, (status, path) in enumerate(files):
+            if path.suffix == ".npz":
+                room -= status.st_size
+                stale = place > 0 and (room < 0 or place > MOST_FILES)
+            else:
+                stale = time.time() - status.st_mtime > _ABANDONED_SECONDS
+            if stale:
+                with suppress(OSError):
+                    path.unlink()
+                    path.with_suffix(".lock").unlink()
 
     def _path(self, key: str) -> Path:
         return self.folder / f"{key}.npz"

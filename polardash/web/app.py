@@ -3,21 +3,19 @@
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html, no_update
-from flask_caching import Cache
 
 from polardash.resources import ASSETS
 from polardash.selection import Selection
 from polardash.web import downloads, manage
 from polardash.web.access import Access, guard
+from polardash.web.cache import PageCache
 from polardash.web.library import Library
 from polardash.web.markup import Markup, render
 from polardash.web.page import progress_of, render_page
 from polardash.web.present import editing
 
-_CACHE = {"CACHE_TYPE": "SimpleCache", "CACHE_THRESHOLD": 300, "CACHE_DEFAULT_TIMEOUT": 0}
 
-
-def create_app(library: Library, access: Access | None = None) -> Dash:
+def create_app(library: Library, access: Access | None = None, redis_url: str = "") -> Dash:
     access = access or Access()
     app = Dash(
         __name__,
@@ -31,7 +29,7 @@ def create_app(library: Library, access: Access | None = None) -> Dash:
     )
     guard(app, access, library.editable)
     app.layout = _shell()
-    cache = Cache(app.server, config=_CACHE)
+    cache = PageCache(app.server, redis_url)
     _add_page_callback(app, library, cache)
     _add_browser_callbacks(app)
     downloads.add_routes(app.server, library)
@@ -62,7 +60,7 @@ def _shell() -> html.Div:
     )
 
 
-def _add_page_callback(app: Dash, library: Library, cache: Cache) -> None:
+def _add_page_callback(app: Dash, library: Library, cache: PageCache) -> None:
     @app.callback(
         Output("navigation", "html"),
         Output("filters", "html"),

@@ -40,9 +40,9 @@ class Job:
 class Jobs:
     """Equal requests share one job. Workers hand results over through the store."""
 
-    def __init__(self) -> None:
+    def __init__(self, working: bool = True) -> None:
         # What a reader waits for never queues behind what is only being got ready.
-        self._pools = {"asked": _new_pool(2), "ahead": _new_pool(1)}
+        self._pools = {"asked": _new_pool(2), "ahead": _new_pool(1)} if working else {}
         self._jobs: dict[tuple[str, str], Job] = {}
         self._guard = threading.RLock()
 
@@ -93,7 +93,7 @@ class Jobs:
 
 
 def _new_pool(workers: int) -> ProcessPoolExecutor:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_server)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     for _ in range(
         workers
     ):  # Workers start on demand, and the first click should not wait for that.
@@ -101,7 +101,13 @@ def _new_pool(workers: int) -> ProcessPoolExecutor:
     return pool
 
 
-def _follow_server() -> None:
+def _start_worker() -> None:
+    if hasattr(os, "nice"):
+        os.nice(5)  # Requests come first.
+    follow_parent()
+
+
+def follow_parent() -> None:
     """End with the server, however it ends."""
 
     def watch() -> None:
@@ -109,8 +115,6 @@ def _follow_server() -> None:
             server.join()
         os._exit(0)
 
-    if hasattr(os, "nice"):
-        os.nice(5)  # Requests come first.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
@@ -140,4 +144,4 @@ def _work(entry: Entry, selection: Selection, stage: Stage[Any] | None) -> None:
     if stage is None:
         prepare_pages(study)
     else:
-        study.optional(stage)
+        study.store(stage)

@@ -11,7 +11,7 @@ from typing import TypeVar
 from polardash.errors import InputError, PolardashError, Unavailable
 from polardash.pipeline.presentation import Presentation, mask_for
 from polardash.pipeline.privacy import Mask
-from polardash.pipeline.study import Pending, Study
+from polardash.pipeline.study import Pending, StageFailed, Study
 from polardash.selection import Selection
 from polardash.store.workspace import Entry, Workspace
 from polardash.web.jobs import Jobs
@@ -60,8 +60,9 @@ class View:
                 if not job.future.done() or job.future.cancelled():
                     raise
                 if error := job.future.exception():
-                    cause = str(error) or type(error).__name__
-                    raise PolardashError(f"{pending.stage.activity} failed: {cause}") from error
+                    if isinstance(error, PolardashError):
+                        raise error from None
+                    raise StageFailed(f"{pending.stage.activity} was cut off. {error}") from error
 
 
 class Library:
@@ -72,7 +73,7 @@ class Library:
     ) -> None:
         self.workspace, self.read_only, self.public = workspace, read_only, public
         self.editable = not read_only and public is None
-        self.jobs = Jobs()
+        self.jobs = Jobs(working=not read_only)
         self._open: OrderedDict[str, tuple[Study, Mask | None]] = OrderedDict()
         self._guard = threading.Lock()
 

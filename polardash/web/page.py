@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dash import html
-from flask_caching import Cache
 
-from polardash.errors import InputError, PolardashError, Unavailable
+from polardash.errors import InputError, PolardashError
 from polardash.panels.kit.figures import describe
 from polardash.panels.kit.panel import Page
 from polardash.panels.pages import PAGES
 from polardash.pipeline.study import Pending
 from polardash.selection import Selection
 from polardash.web import manage, present
+from polardash.web.cache import PageCache
 from polardash.web.filterbar import filter_bar
 from polardash.web.jobs import Job
 from polardash.web.library import Library, View
@@ -34,7 +34,7 @@ class Rendered:
     progress: str = ""
 
 
-def render_page(library: Library, cache: Cache, name: str, selection: Selection) -> Rendered:
+def render_page(library: Library, cache: PageCache, name: str, selection: Selection) -> Rendered:
     names, entry = library.workspace.names(), None
     try:
         view = library.view(selection)
@@ -51,15 +51,24 @@ def render_page(library: Library, cache: Cache, name: str, selection: Selection)
     return rendered
 
 
-def _cached_page(view: View, cache: Cache, name: str, names: list[str]) -> Rendered:
+def _cached_page(view: View, cache: PageCache, name: str, names: list[str]) -> Rendered:
     if name in present.PAGES:
         page, draw = present.PAGES[name]
         return _framed(view, page, draw(view), names)
     if name not in PAGES:
         raise InputError(f"There is no page “{name}”.")
     lenses = [lens.key for lens in view.study.lenses]
-    key = "|".join([view.entry.version, *lenses, name, view.study.selection.query, *names])
-    if (known := cache.get(key)) is not None:
+    key = repr(
+        [
+            view.entry.version,
+            lenses,
+            view.library.read_only,
+            name,
+            view.study.selection.query,
+            names,
+        ]
+    )
+    if known := cache.get(key):
         return Rendered(**known)
     body = _panels(view, PAGES[name])
     rendered = _framed(view, PAGES[name], body, names)
@@ -81,7 +90,7 @@ def _panels(view: View, page: Page) -> Body:
     else:
         sections = [section(outcome, leads=outcome is outcomes[0]) for outcome in outcomes]
     described = ""
-    with suppress(Pending, InputError, Unavailable):
+    with suppress(Pending, PolardashError):
         described = describe(view.study)
     return Body(
         [heading(view, page, lead, described), html.Div(sections, className="panels")], outcomes
@@ -93,7 +102,7 @@ def _framed(view: View, page: Page, body: Body, names: list[str]) -> Rendered:
     filters = ""
     try:
         filters = view.ask(filter_bar) if body.filtered else ""
-    except (Pending, Unavailable) as reason:
+    except (Pending, PolardashError) as reason:
         filters = filter_bar(view.study, analysed=False)
         pending += [reason] if isinstance(reason, Pending) else []
     return Rendered(

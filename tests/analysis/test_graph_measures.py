@@ -95,6 +95,10 @@ def test_assortativity_of_the_charlottesville_matrix():
     assert assortativity(np.array([[0.43, 0.057], [0.044, 0.47]])) == pytest.approx(0.798, abs=5e-4)
 
 
+def test_one_sided_ties_have_no_assortativity():
+    assert np.isnan(assortativity(np.array([[90, 3], [0, 0]])))
+
+
 def test_mixing_equals_networkx_over_the_scored_nodes():
     graph = graph_of(*nx.gnm_random_graph(60, 400, seed=1, directed=True).edges)
     score = np.random.default_rng(0).normal(size=60)

@@ -40,7 +40,7 @@ def identifiers_in(text, data, ordinary=()):
     ]
     words = {*data.keys.to_pylist(), *ids, *(i for i in data.post_ids.to_pylist() if len(i) > 9)}
     names = [name.lower() for name in data.attributes["name"].dictionary.to_pylist()]
-    tokens = set(re.findall(r"\w+", text))
+    tokens = set(re.findall(r"\w+", re.sub(r"\d[.,]\d+", "", text)))
     return (words & tokens) - set(ordinary) | {
         name for name in names if name.split()[-1] in tokens and " " in name and name in text
     }

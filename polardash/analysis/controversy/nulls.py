@@ -25,6 +25,12 @@ def null_draw(graph: Graph, names: Sequence[str], method: str, draw_seed: int) -
     return evaluate(rewire(graph, draw_seed), names, method, draw_seed)
 
 
+def _run(
+    graph: Graph, names: Sequence[str], method: str, work: Callable[..., list[Estimate]]
+) -> list[Estimate]:
+    return work(graph, names, method)
+
+
 def against_null(
     graph: Graph,
     names: Sequence[str] = CHEAP_MEASURES,
@@ -36,10 +42,9 @@ def against_null(
     """Each named measure with its null's mean and band. `mapper` may be a pool's `map`."""
     draws = default_draws(graph) if draws is None else draws
     draw_seeds = np.random.default_rng(seed).integers(2**31, size=draws).tolist()
-    # A pool starts on the draws while this thread scores the graph itself.
-    pending = mapper(partial(null_draw, graph, names, method), draw_seeds)
-    observed = evaluate(graph, names, method, seed)
-    nulls = list(pending)
+    draws_to_make = [partial(null_draw, draw_seed=draw_seed) for draw_seed in draw_seeds]
+    work = [partial(evaluate, seed=seed), *draws_to_make]
+    observed, *nulls = mapper(partial(_run, graph, names, method), work)
     return [
         compare(name, observed[column], np.array([null[column].value for null in nulls]))
         for column, name in enumerate(names)

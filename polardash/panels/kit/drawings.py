@@ -195,13 +195,15 @@ class Rankings:
                 "y": [plain(name.text) for name, _ in rows],
                 "x": [value.bar for _, value in rows],
                 "text": [value.text for _, value in rows],
+                "textposition": "outside",
+                "cliponaxis": False,
                 "marker": {"color": COLORS[title.tone or "measure"]},
             }
             for title, rows in self.lists
         ]
         layout = {
             "xaxis": axis(visible=False),
-            "yaxis": axis(type="category", autorange="reversed"),
+            "yaxis": axis(type="category", autorange="reversed", showgrid=False, dtick=1),
         }
         rows = sum(len(rows) for _, rows in self.lists)
         return Chart(traces, layout | {"barmode": "overlay"}, 120 + 22 * rows).figure()
@@ -320,7 +322,25 @@ class Clouds:
             for place, (title, words) in enumerate(self.clouds)
         ]
         width = self.width * len(traces)
-        return _canvas(traces, width, self.height, width=width + 20)
+        titles = [
+            {
+                "text": f"<b>{plain(title.text)}</b>",
+                "x": (place + 0.5) * self.width,
+                "y": 0,
+                "yanchor": "bottom",
+                "showarrow": False,
+                "font": {"color": COLORS[title.tone]},
+            }
+            for place, (title, _) in enumerate(self.clouds)
+        ]
+        return _canvas(
+            traces,
+            width,
+            self.height,
+            width=max(width, 2 * self.width),
+            annotations=titles,
+            showlegend=False,
+        )
 
 
 @dataclass(frozen=True)

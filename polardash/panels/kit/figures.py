@@ -72,8 +72,9 @@ def enlarged(part: T, factor: float, key: str = "") -> T:
     if not isinstance(part, dict):
         return part
     larger = {name: enlarged(value, factor, name) for name, value in part.items()}
+    # Labels inside a plot were placed for their size, so they grow less.
     if key.endswith("font") and isinstance(part.get("size"), int | float):
-        larger["size"] = part["size"] * (factor if key != "textfont" else factor**0.5)
+        larger["size"] = part["size"] * (factor**0.5 if key == "textfont" else factor)
     return larger  # type: ignore[return-value]
 
 

@@ -66,7 +66,7 @@ def label_trace(
         "y": y[list(kept)].tolist(),
         "text": [plain(labels[index]) for index in kept],
         "textposition": [positions[option] for option in kept.values()],
-        "textfont": {"size": 11},
+        "textfont": {"size": 11, "shadow": "auto"},
         # Plotly sets text off from its marker, so an unseen one has the size of the real one.
         "marker": {
             "size": np.broadcast_to(1.6 * radius, len(x))[list(kept)].tolist(),

@@ -83,7 +83,7 @@ def network_map(
         "showlegend": False,
         **hover(landmarks.notes),
     }
-    scale = min(height / span[1], 1.7 * height / span[0]) * 0.85
+    scale = min(height / span[1], 1.7 * height / span[0]) * 0.65
     traces += [points, label_trace(landmarks.names, x, y, (scale, scale), radius, most=labels)]
     layout = {
         "images": [picture],
