@@ -79,7 +79,7 @@ window.polardash = window.polardash || {};
     go(link.getAttribute("href"));
   });
   document.addEventListener("submit", (event) => {
-    if (event.target.method !== "get") return;
+    if (event.target.hasAttribute("method")) return;
     event.preventDefault();
     submit(event.target);
   });
