@@ -1,24 +1,22 @@
 """The conversation at a glance."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from polardash.analysis.change.windows import calendar_windows, suitable_unit
 from polardash.analysis.mixing import mixing
 from polardash.dataset import NO_TIME
 from polardash.errors import Unavailable
 from polardash.panels import accounts, ties
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Chart, Tile, Tiles, axis, hover
+from polardash.panels.kit.drawings import Tile, Tiles
 from polardash.panels.kit.palette import POLES, sides_of
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, number, percent
+from polardash.panels.timeline.calendar import Calendar, by_side, side_bars, side_names
 from polardash.pipeline import network
 from polardash.pipeline.study import Study
-from polardash.selection import spell
-
-_MOST_BARS = 200
+from polardash.pipeline.timeline import NO_TIMES, USUAL_WINDOWS
 
 
 @panel(
@@ -77,70 +75,24 @@ def glance(study: Study) -> Answer:
     wide=True,
 )
 def activity(study: Study) -> Answer:
-    data, sides = study.data, sides_of(study)
+    data = study.data
     posts = accounts.selected_posts(study)
     posts = posts[data.posts.time[posts] != NO_TIME]
     if not len(posts):
-        raise Unavailable("These posts have no times. Import them with a time column.")
+        raise Unavailable(NO_TIMES)
     time = data.posts.time[posts]
-    first, last = (study.data.local(moment).date() for moment in (time.min(), time.max()))
-    days = (last - first).days + 1
-    unit, frequency = next(
-        (unit, frequency)
-        for unit, frequency, length in (
-            ("day", "D", 1),
-            ("week", "W", 7),
-            ("month", "M", 31),
-            ("year", "Y", days),
-        )
-        if days / length <= _MOST_BARS
+    span = int(time.min()), int(time.max())
+    unit = suitable_unit(*span, USUAL_WINDOWS, finest="day")
+    calendar = Calendar(study, calendar_windows(*span, unit, data.facts.timezone))
+    counts = by_side(
+        study, calendar.windows.of(time), data.posts.author[posts], len(calendar.windows)
     )
-    periods = pd.period_range(first, last, freq=frequency)
-    starts = periods.start_time.tz_localize(
-        data.facts.timezone, ambiguous=np.ones(len(periods), bool), nonexistent="shift_forward"
-    )
-    period = np.searchsorted(starts.as_unit("s").asi8, time, side="right") - 1
-    cell = 3 * period + accounts.side(study)[data.posts.author[posts]] + 1
-    counts = np.bincount(cell, minlength=3 * len(periods)).reshape(-1, 3)
-    begin, end = periods.start_time.date, periods.end_time.date
-    names = {pole: sides.name(pole) or "No side" for pole in (-1, 1, 0)}
-    table = pd.DataFrame(
-        {unit: begin} | {name: counts[:, pole + 1] for pole, name in names.items()}
-    )
-
-    spelled = [spell(day) if unit == "day" else f"the {unit} from {spell(day)}" for day in begin]
-    links = [study.selection.link(**{"from": a, "to": b}) for a, b in zip(begin, end, strict=True)]
-    traces = [
-        {
-            "type": "bar",
-            "name": name,
-            "x": [day.isoformat() for day in begin],
-            "y": table[name].tolist(),
-            "marker": {"color": sides.color(pole)},
-            "customdata": links,
-            **hover(
-                [
-                    f"{wording.sentence(d)}\n{name}: {counted(n, 'post')}"
-                    for d, n in zip(spelled, counts[:, pole + 1], strict=True)
-                ]
-            ),
-        }
-        for pole, name in names.items()
-        if table[name].any()
-    ]
-    ticks: dict[str, Any] = {"tickformat": "%-d %b" if unit == "day" else "%b %Y"} | (
-        {"dtick": 86_400_000} if days < 10 else {}
-    )
-    layout = {
-        "barmode": "stack",
-        "bargap": 0.15,
-        "showlegend": True,
-        "xaxis": axis(type="date", showgrid=False, **ticks),
-        "yaxis": axis(f"Posts per {unit}"),
-    }
-    total = counts.sum(axis=1)
+    table = calendar.table({name: counts[pole] for pole, name in side_names(study).items()})
+    total = sum(counts.values())
+    busiest = int(np.argmax(total))
     finding = (
-        f"The busiest {unit} was {spelled[total.argmax()]}, with {counted(total.max(), 'post')}."
+        f"The busiest {unit} was {calendar.spelled[busiest]}, with "
+        f"{counted(np.max(total), 'post')}."
     )
-    basis = f"{counted(len(posts), 'post')} · {data.facts.timezone.replace('_', ' ')} time"
-    return Answer(table, Chart(traces, layout, 260), finding, basis)
+    basis = f"{counted(len(posts), 'post')} · {calendar.zone}"
+    return Answer(table, side_bars(calendar, counts, "post", 260), finding, basis)

@@ -17,14 +17,20 @@ HOW_CHANGING, FROM_WHAT_DATA = "How is it changing?", "From what data?"
 
 @dataclass(frozen=True)
 class Choice:
-    """An option of the view, kept in the URL under `name`. The first one is the default."""
+    """An option of the view, kept in the URL under `name`. The first one is the default.
+
+    Where a new filter can take the chosen option away, `strict` is off and the default stands in.
+    """
 
     name: str
     label: str
     options: Mapping[str, str]
+    strict: bool = True
 
     def of(self, study: Study) -> str:
-        value = study.selection.get(self.name) or next(iter(self.options))
+        value = study.selection.get(self.name)
+        if not value or not (self.strict or value in self.options):
+            return next(iter(self.options))
         if value not in self.options:
             raise InputError(f"“{self.name}” must be one of {', '.join(self.options)}.")
         return value
@@ -39,6 +45,18 @@ class Search:
 
 
 @dataclass(frozen=True)
+class DateRanges:
+    """Pickers that are applied together. A range has a label, and two values by their URL names.
+
+    `kind` is `date` or `datetime-local`.
+    """
+
+    name: str
+    ranges: Mapping[str, Mapping[str, str]]
+    kind: str = "date"
+
+
+@dataclass(frozen=True)
 class Answer:
     """`finding` is one plain sentence from the data, and `basis` says what was counted.
 
@@ -49,7 +67,7 @@ class Answer:
     drawing: Drawing
     finding: str
     basis: str
-    controls: tuple[Choice | Search, ...] = ()
+    controls: tuple[Choice | Search | DateRanges, ...] = ()
     all_rows: Callable[[], pd.DataFrame] | None = None
 
     def whole_table(self) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""How a conversation changes over time, and how much of that is noise."""

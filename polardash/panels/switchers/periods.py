@@ -1,0 +1,118 @@
+"""The two periods as the reader chooses and reads them, and the communities' colours in both."""
+
+import numpy as np
+
+from polardash.analysis.change.moves import UNJUDGED
+from polardash.analysis.change.switching import Switching
+from polardash.analysis.change.windows import DAY
+from polardash.dataset import NONE
+from polardash.errors import Unavailable
+from polardash.panels import accounts
+from polardash.panels.kit.palette import CATEGORIES, NEUTRAL
+from polardash.panels.kit.panel import DateRanges
+from polardash.panels.timeline.calendar import spell_span
+from polardash.pipeline.periods import (
+    PERIOD_OPTIONS,
+    Periods,
+    community_moves,
+    read_periods,
+    side_switching,
+)
+from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.timeline import time_span
+
+OTHERS = "Other communities"
+NONE_PLACED = "No account here is firmly placed in a community in both periods."
+# A shorter conversation is divided by the clock.
+_DAYS_FOR_DATES = 7
+
+
+def given(study: Study) -> list[str]:
+    return [study.selection.get(name) for name in PERIOD_OPTIONS]
+
+
+@per_view
+def periods_of(study: Study) -> Periods:
+    """Ask for this before a stage, so that a mistyped date is explained and starts no work."""
+    return read_periods(study.data, *given(study))
+
+
+def _by_clock(study: Study) -> bool:
+    first, last = time_span(study.data)
+    return last - first < _DAYS_FOR_DATES * DAY or any("T" in value for value in given(study))
+
+
+def spelled(study: Study) -> list[str]:
+    chosen, span, local = periods_of(study), time_span(study.data), study.data.local
+    ends = [np.clip(period, *span) for period in (chosen.before, chosen.after)]
+    return [spell_span(local(first), local(last), _by_clock(study)) for first, last in ends]
+
+
+def pickers(study: Study, chosen: Periods | None) -> DateRanges:
+    """Without periods, it shows what was typed."""
+    clock, values = _by_clock(study), given(study)
+    if chosen:
+        # The halves meet within a day or minute, which a picker can give to only one of them.
+        half = 30 if clock else DAY // 2
+        ends = [
+            chosen.before[0],
+            chosen.before[1] - half,
+            chosen.after[0] - 1 + half,
+            chosen.after[1],
+        ]
+        moments = map(study.data.local, np.clip(ends, *time_span(study.data)))
+        shown = [moment.isoformat()[: 16 if clock else 10] for moment in moments]
+        values = [v if len(v) == len(s) else s for v, s in zip(values, shown, strict=True)]
+    fields = list(zip(PERIOD_OPTIONS, values, strict=True))
+    ranges = {"First period": dict(fields[:2]), "Second period": dict(fields[2:])}
+    return DateRanges("periods", ranges, "datetime-local" if clock else "date")
+
+
+def judged(study: Study) -> tuple[Switching, np.ndarray]:
+    """The comparison of sides, and a mask of its accounts that the filter selects."""
+    periods_of(study)
+    found = study.get(side_switching)
+    accounts.selected_accounts(study)
+    return found, study.scope.accounts[found.accounts]
+
+
+def too_few_judged(study: Study) -> Unavailable:
+    noun = accounts.tie_noun(study)
+    return Unavailable(
+        f"No account here has two or more {noun} in each period, so none can be judged."
+    )
+
+
+@per_view
+def community_names(study: Study) -> np.ndarray:
+    """Each by its two leaders. One that is too small to show has no name."""
+    periods_of(study)
+    found = study.get(community_moves)
+    shown = np.bincount(found.moves.label[0], minlength=len(found.leaders))
+    shown = np.maximum(shown, np.bincount(found.moves.label[1], minlength=len(shown)))
+    return np.array(
+        [
+            ", ".join(study.data.names(rows[rows != NONE])) if size >= study.smallest_group else ""
+            for rows, size in zip(found.leaders, shown, strict=True)
+        ],
+        object,
+    )
+
+
+def firmly_placed(study: Study) -> np.ndarray:
+    """The selected accounts that can be judged on their community."""
+    named, rows = community_names(study) != "", accounts.selected_accounts(study)
+    found = study.get(community_moves).moves
+    rows = rows[found.fate[rows] != UNJUDGED]
+    return rows[named[found.label[:, rows]].all(axis=0)]
+
+
+@per_view
+def community_colors(study: Study) -> tuple[np.ndarray, list[tuple[str, str]]]:
+    """Each community's place in a legend of (name, colour), the same in both periods."""
+    names = community_names(study)
+    size = np.bincount(study.get(community_moves).moves.label.ravel()) * (names != "")
+    largest = np.argsort(-size, kind="stable")[: min(len(CATEGORIES), np.count_nonzero(size))]
+    place = np.full(len(size), len(largest))
+    place[largest] = np.arange(len(largest))
+    return place, [*zip(names[largest], CATEGORIES, strict=False), (OTHERS, NEUTRAL)]
