@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import kaleido
 from choreographer.browsers import Chromium
@@ -29,7 +30,9 @@ def paint(figures: list[Figure], format: str = "png") -> list[bytes]:
             return [await painter.calc_fig(figure, _options(figure, format)) for figure in figures]
 
     try:
-        return asyncio.run(each()) if figures else []
+        # On its own thread, because this one may have an event loop already, as a notebook's does.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, each()).result() if figures else []
     except ChromeNotFoundError:
         raise PolardashError(
             "Painting charts for slides or image files needs Chrome, Chromium or Edge on the "
