@@ -12,6 +12,12 @@
     polardash.go(`?${query}`);
   }
 
+  // A finger must scroll the page. A tap still arrives, as a click.
+  document.addEventListener(
+    "touchstart",
+    (event) => event.target.closest?.(".js-plotly-plot")?.layout?.meta?.brush && event.stopPropagation(),
+    { capture: true, passive: true },
+  );
   document.addEventListener(
     "pointerdown",
     ({ target }) => {

@@ -12,34 +12,43 @@ FALSE_DISCOVERIES = 0.05
 
 @dataclass(frozen=True)
 class Association:
-    """Spearman's correlation and its two-sided p. Both are NaN with too few windows."""
+    """A correlation and its two-sided p. Both are NaN with too few windows."""
 
     rho: float
     p: float
 
 
-def association(values: np.ndarray, other: np.ndarray) -> Association:
-    """The t-test of the rank correlation, on the number of independent windows they are worth."""
+def association(values: np.ndarray, other: np.ndarray, ranked: bool = True) -> Association:
+    """The t-test of the correlation, on the number of independent windows that they are worth.
+
+    `other` is always ranked. Where windows differ in spread, the larger standard error is taken.
+    """
     known = ~np.isnan(values + other)
     if known.sum() < FEWEST_WINDOWS:
         return Association(np.nan, np.nan)
     # Rounded, so that floating-point dust does not order equal values.
-    y, x = (pd.Series(s[known].astype(float).round(12)).rank().to_numpy() for s in (values, other))
-    y, x = y - y.mean(), x - x.mean()
-    if not x.any():
+    y, x = (pd.Series(series[known], dtype=float).round(12) for series in (values, other))
+    if x.nunique() == 1:
         return Association(np.nan, np.nan)
-    if not y.any():
+    if y.nunique() == 1:
         return Association(0.0, 1.0)
-    rho = float(x @ y / np.sqrt((x @ x) * (y @ y)))
-    memory = np.clip(_persistence(x) * _persistence(y - x * (x @ y) / (x @ x)), 0, 1)
+    y, x = _unit(y.rank() if ranked else y), _unit(x.rank())
+    rho = float(x @ y)
+    residual = y - rho * x
+    memory = np.clip(_persistence(x) * _persistence(residual), 0, 1)
     freedom = max(len(x) * (1 - memory) / (1 + memory) - 2, 1)
-    t = abs(rho) * np.sqrt(freedom / max(1 - rho**2, 1e-12))
-    return Association(rho, float(2 * stdtr(freedom, -t)))
+    spread = max(residual @ residual, len(x) * np.sum((x * residual) ** 2), 1e-12)
+    return Association(rho, float(2 * stdtr(freedom, -abs(rho) * np.sqrt(freedom / spread))))
+
+
+def excess_association(values: np.ndarray, expected: np.ndarray, other: np.ndarray) -> Association:
+    """Not by rank: in small windows a rare thing usually falls short of its mean."""
+    return association(values - expected, other, ranked=False)
 
 
 def beyond_chance(values: np.ndarray, expected: np.ndarray, other: np.ndarray) -> Association:
     """An association that holds for the values, and also for their excess over the expected."""
-    raw, excess = association(values, other), association(values - expected, other)
+    raw, excess = association(values, other), excess_association(values, expected, other)
     if np.isnan(raw.p + excess.p):
         return Association(raw.rho, np.nan)
     return Association(raw.rho, max(raw.p, excess.p) if raw.rho * excess.rho > 0 else 1.0)
@@ -50,6 +59,11 @@ def discoveries(p: np.ndarray) -> np.ndarray:
     ordered = np.sort(p[~np.isnan(p)])
     passing = ordered[ordered * len(ordered) <= FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1)]
     return p <= passing.max(initial=-1)
+
+
+def _unit(series: pd.Series) -> np.ndarray:
+    centred = (series - series.mean()).to_numpy()
+    return centred / np.linalg.norm(centred)
 
 
 def _persistence(centred: np.ndarray) -> float:

@@ -108,7 +108,7 @@ def switch_prediction(study: Study) -> Answer:
     }
     rate = (side_rate if TARGET.of(study) == "side" else community_rate)(study)
     basis = f"{found.outcome.sum():,} of {counted(len(found.outcome), 'account')} · {FOLDS} folds"
-    basis += "" if rate.is_real else " · these changes are within noise"
+    finding = _finding(skills) + " These changes are themselves within noise." * (not rate.is_real)
     basis += "" if "topics" in skills else " · too little text for topics"
 
     def curves() -> pd.DataFrame:
@@ -118,7 +118,7 @@ def switch_prediction(study: Study) -> Answer:
         ]
         return table.join(pd.DataFrame(points)).explode(list(points[0]), ignore_index=True)
 
-    return Answer(table, Chart(traces, layout, 400), _finding(skills), basis, (TARGET,), curves)
+    return Answer(table, Chart(traces, layout, 400), finding, basis, (TARGET,), curves)
 
 
 def _finding(skills: dict[str, Skill]) -> str:
@@ -242,7 +242,7 @@ def switcher_pagerank(study: Study) -> Answer:
     wide = rank.max() > 30 * rank.min()
     layout = {
         "xaxis": axis(
-            "PageRank, times the average account's", type="log", **({"dtick": 1} if wide else {})
+            "PageRank, times the average account's", type="log", dtick=1 if wide else "D2"
         ),
         "yaxis": axis("Share of accounts at or below", tickformat=".0%", range=[0, 1.02]),
     }

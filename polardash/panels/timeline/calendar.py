@@ -67,7 +67,7 @@ class Calendar:
     def axis(self, **more: Any) -> Figure:
         days = (self.windows.edges[-1] - self.windows.edges[0]) / DAY
         ticks: Figure = {"tickformat": "%-d %b" if days < 250 else "%b %Y"}
-        if self.windows.within_a_day:
+        if self.windows.within_a_day and days < 7:
             ticks = {"tickformat": "%H:%M\n%-d %b"}
         elif len(self.windows) < 8 and days < 8:
             ticks["dtick"] = 1000 * DAY

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from polardash.analysis.change.association import excess_association
 from polardash.analysis.change.association import (
     FEWEST_WINDOWS,
     association,
@@ -19,7 +20,7 @@ from polardash.pipeline.study import Study
 
 _NAMED = 3
 _TEST = (
-    "A difference counts if a rank test finds it both in the measure and in its excess "
+    "A difference counts if a test finds it both in the measure and in its excess "
     "over chance, "
     "allowing for neighbouring windows being alike and for the number of measures tested."
 )
@@ -29,7 +30,7 @@ def tests_against(study: Study, other: np.ndarray) -> pd.DataFrame:
     """A row per measure: its rank correlation with `other`, and whether that is beyond chance."""
     found = all_series(study)
     tests = [
-        association(one.values - one.expected, other)
+        excess_association(one.values, one.expected, other)
         if one.accumulates
         else beyond_chance(one.values, one.expected, other)
         for one in found
@@ -48,7 +49,7 @@ def tests_against(study: Study, other: np.ndarray) -> pd.DataFrame:
 def directions(found: list[Series], tests: pd.DataFrame, verbs: tuple[str, str]) -> str:
     """The clearest real effects in words, or nothing."""
     real = tests[tests.real].sort_values("p", kind="stable")
-    parts = [f"{found[row].phrase} {verbs[int(rho < 0)]}" for row, rho in real.rho[:_NAMED].items()]
+    parts = [f"{found[row].phrase}{' beyond chance' * found[row].accumulates} {verbs[int(rho < 0)]}" for row, rho in real.rho[:_NAMED].items()]
     more = len(real) - len(parts)
     return listing(parts) + f", with {counted(more, 'more change')}" * bool(more)
 

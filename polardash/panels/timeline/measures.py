@@ -43,7 +43,7 @@ def controversy_over_time(study: Study) -> Answer:
     ]
     layout = {
         "xaxis": frame.calendar.axis(),
-        "yaxis": axis("Random-walk controversy", rangemode="tozero"),
+        "yaxis": axis("Random-walk controversy", range=[min(judged.observed.min(), 0), 1.03]),
         "shapes": frame.bands,
         "bargap": 0,
     }
@@ -131,7 +131,7 @@ def measures_by_attention(study: Study) -> Answer:
         if moves
         else f"Taking all {frame.unit}s together, no measure moves steadily with attention."
     )
-    chart = multiples(titles, [_scatter(frame, one) for one in found], 200)
+    chart = multiples(titles, [_scatter(frame, one) for one in found], 225)
     return Answer(
         table, chart, finding, f"{counted(len(frame.posts), frame.unit)} · ✓ beyond chance"
     )
@@ -178,7 +178,7 @@ def _scatter(frame: Frame, one: Series) -> Chart:
     wide = frame.accounts.max() > 20 * np.median(frame.accounts[frame.accounts > 0])
     across = axis(
         f"Accounts per {frame.unit}",
-        showgrid=False,
+        showgrid=False, tickangle=0,
         **({"type": "log", "dtick": 1} if wide else {"nticks": 5}),
     )
     return Chart(dots + means, {"xaxis": across, "yaxis": _value_axis(one)})

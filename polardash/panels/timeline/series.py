@@ -57,7 +57,7 @@ def _described(noun: str) -> dict[str, tuple[str, str, str]]:
             "the flow to the core",
             f"Share of {noun}",
         ),
-        "gini": ("Hierarchy: concentration", "the concentration of attention", "Gini index"),
+        "gini": ("Hierarchy: concentration", f"the concentration of {noun}", "Gini index"),
         "vocabulary": ("Vocabulary distance", "the distance between vocabularies", "Bits"),
     }
 

@@ -98,6 +98,13 @@ def test_what_chance_explains_is_no_association():
     )
 
 
+def test_a_rare_thing_does_not_seem_to_rise_with_the_size_of_the_window():
+    random = np.random.default_rng(0)
+    size = random.integers(10, 150, 2000)
+    share = random.binomial(size, 0.02) / size
+    assert association(share, size).p < 1e-6 < 0.05 < beyond_chance(share, np.full(2000, 0.02), size).p
+
+
 @given(st.lists(st.floats(1e-4, 0.2), min_size=1, max_size=9))
 def test_the_correction_is_benjamini_and_hochbergs(p):
     adjusted = stats.false_discovery_control(p)
