@@ -40,6 +40,10 @@ def test_the_demos_spikes_come_with_their_words_and_posts(demo):
     assert demo.table("spike_posts").text[:3].str.contains("storm|outage", case=False).all()
 
 
+def test_a_word_that_comes_from_nowhere_is_a_spike(demo):
+    assert "29 Jan to 1 Feb 2025" in demo.filter(keyword="Quillon").finding("attention")
+
+
 def test_zooming_in_on_a_spike_keeps_it_and_its_measures(planted):
     zoomed = planted.filter(start="2024-02-11", end="2024-02-13").table("windows")
     pd.testing.assert_frame_equal(zoomed, planted.table("windows")[41:44].reset_index(drop=True))

@@ -32,12 +32,12 @@ class Spikes:
         return [(start, stop) for start, stop in turns.reshape(-1, 2).tolist()]
 
 
-def find_spikes(counts: np.ndarray, cycle: int = 1) -> Spikes:
+def find_spikes(counts: np.ndarray, collected: np.ndarray, cycle: int) -> Spikes:
     """`cycle` is the length of a rhythm that is no news: 24 for hours, 7 for days.
 
-    Empty windows may be gaps in the collection, so they do not lower what is normal.
+    Only `collected` windows say what is normal: one with no posts at all may be a gap in the data.
     """
-    level = pd.Series(np.log(np.where(counts > 0, counts, np.nan)))
+    level = pd.Series(np.log(np.where(collected, np.maximum(counts, 1), np.nan)))
     if level.count() < FEWEST_WINDOWS:
         return Spikes(np.full(len(counts), np.nan), np.zeros(len(counts), bool))
     reach = max(_NEIGHBOURS, 3 * cycle + 1, len(counts) // 4)
@@ -72,11 +72,13 @@ def _rhythm(rise: pd.Series, cycle: int) -> pd.Series | float:
     return rhythm if rhythm.abs().max() > max(4 * error, np.log(LEAST_RATIO)) else 0.0
 
 
-def attention_spikes(posts: np.ndarray, accounts: np.ndarray, cycle: int = 1) -> Spikes:
+def attention_spikes(
+    posts: np.ndarray, accounts: np.ndarray, collected: np.ndarray, cycle: int
+) -> Spikes:
     """Spikes in posts that also bring in more accounts than normal: one busy account is none.
 
     Accounts alone would not do, because in a closed group, such as a parliament, they level off.
     """
-    volume = find_spikes(posts, cycle)
-    crowded = accounts >= LEAST_CROWD * find_spikes(accounts, cycle).normal
+    volume = find_spikes(posts, collected, cycle)
+    crowded = accounts >= LEAST_CROWD * find_spikes(accounts, collected, cycle).normal
     return Spikes(volume.normal, volume.flagged & crowded)

@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from polardash.analysis.change.association import excess_association
 from polardash.analysis.change.association import (
     FEWEST_WINDOWS,
-    association,
     beyond_chance,
     discoveries,
+    excess_association,
 )
 from polardash.errors import Unavailable
 from polardash.panels.kit.drawings import Cell, Grid, Heading
@@ -49,7 +48,10 @@ def tests_against(study: Study, other: np.ndarray) -> pd.DataFrame:
 def directions(found: list[Series], tests: pd.DataFrame, verbs: tuple[str, str]) -> str:
     """The clearest real effects in words, or nothing."""
     real = tests[tests.real].sort_values("p", kind="stable")
-    parts = [f"{found[row].phrase}{' beyond chance' * found[row].accumulates} {verbs[int(rho < 0)]}" for row, rho in real.rho[:_NAMED].items()]
+    parts = [
+        f"{found[row].phrase}{' beyond chance' * found[row].accumulates} {verbs[int(rho < 0)]}"
+        for row, rho in real.rho[:_NAMED].items()
+    ]
     more = len(real) - len(parts)
     return listing(parts) + f", with {counted(more, 'more change')}" * bool(more)
 
@@ -84,7 +86,7 @@ def spike_effects(study: Study) -> Answer:
         )
     tests = tests_against(study, spike.astype(float))
     groups = {"Normal": ~spike, "Spikes": spike}
-    table, drawing = _compared(study, tests, groups, ("▲ higher", "▼ lower", "within noise"))
+    table, drawing = _compared(study, tests, groups, ("▲ higher", "▼ lower", "as by chance"))
     moves = directions(all_series(study), tests, ("is higher", "is lower"))
     finding = f"In spikes, {moves}." if moves else "No measure differs in spikes beyond chance."
     basis = (

@@ -87,7 +87,8 @@ def frame_of(study: Study) -> Frame:
     windows = study.get(timeline).windows
     timed_posts(study)
     posts, active = (np.sum(list(c.values()), axis=0) for c in volume(undated(study)).values())
-    spikes = attention_spikes(posts, active, _CYCLES.get(windows.unit, 1))
+    collected = np.bincount(study.get(timeline).visit_window, minlength=len(windows)) > 0
+    spikes = attention_spikes(posts, active, collected, _CYCLES.get(windows.unit, 1))
     calendar, shown = within_dates(study, windows)
     here = Spikes(spikes.normal[shown], spikes.flagged[shown])
     return Frame(calendar, shown, posts[shown], active[shown], here)

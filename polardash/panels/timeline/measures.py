@@ -178,7 +178,8 @@ def _scatter(frame: Frame, one: Series) -> Chart:
     wide = frame.accounts.max() > 20 * np.median(frame.accounts[frame.accounts > 0])
     across = axis(
         f"Accounts per {frame.unit}",
-        showgrid=False, tickangle=0,
+        showgrid=False,
+        tickangle=0,
         **({"type": "log", "dtick": 1} if wide else {"nticks": 5}),
     )
     return Chart(dots + means, {"xaxis": across, "yaxis": _value_axis(one)})

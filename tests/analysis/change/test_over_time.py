@@ -60,19 +60,21 @@ def test_a_spike_is_found_despite_growth_a_weekly_rhythm_and_a_gap():
     expected = np.linspace(200, 900, 120) * np.where(np.arange(120) % 7 == 2, 3, 1)
     expected[60:63] *= 4
     expected[80:105] = 0
-    assert find_spikes(np.random.default_rng(0).poisson(expected), 7).runs == [(60, 63)]
+    assert find_spikes(np.random.default_rng(0).poisson(expected), expected > 0, 7).runs == [
+        (60, 63)
+    ]
 
 
 @pytest.mark.parametrize("mean", [0.3, 2, 500])
 def test_counting_noise_makes_no_spike(mean):
     series = np.random.default_rng(0).poisson(mean, (30, 100))
-    assert not any(find_spikes(counts, 7).runs for counts in series)
+    assert not any(find_spikes(counts, counts >= 0, 7).runs for counts in series)
 
 
 def test_one_busy_account_is_no_spike():
     posts, accounts = np.full(30, 100), np.full(30, 40)
     posts[[5, 20]], accounts[20] = 900, 200
-    assert attention_spikes(posts, accounts).runs == [(20, 21)]
+    assert attention_spikes(posts, accounts, posts > 0, 1).runs == [(20, 21)]
 
 
 def test_the_rank_correlation_is_spearmans():
@@ -102,7 +104,9 @@ def test_a_rare_thing_does_not_seem_to_rise_with_the_size_of_the_window():
     random = np.random.default_rng(0)
     size = random.integers(10, 150, 2000)
     share = random.binomial(size, 0.02) / size
-    assert association(share, size).p < 1e-6 < 0.05 < beyond_chance(share, np.full(2000, 0.02), size).p
+    assert (
+        association(share, size).p < 1e-6 < 0.05 < beyond_chance(share, np.full(2000, 0.02), size).p
+    )
 
 
 @given(st.lists(st.floats(1e-4, 0.2), min_size=1, max_size=9))
