@@ -1,6 +1,5 @@
 """Stages that cut the conversation into windows and measure each one."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -208,10 +207,7 @@ def rewired_conversations(
         side = divide.sides_afresh(*ends, data.account_count, draw_seed) if fitted else scores.side
         return (*ends, side)
 
-    with ThreadPoolExecutor(2) as pool:
-        draws = list(
-            pool.map(draw, np.random.default_rng(seed).integers(2**31, size=count).tolist())
-        )
+    draws = map(draw, np.random.default_rng(seed).integers(2**31, size=count).tolist())
     return RewiredConversations(*map(np.array, zip(*draws, strict=True)))
 
 

@@ -125,6 +125,13 @@ def test_a_gap_in_the_collection_is_no_measurement():
     assert table.crossing.isna().sum() == 10
 
 
+def test_two_accounts_that_only_repost_each_other_get_a_reason():
+    edges = pd.DataFrame({"source": ["a", "b"] * 40, "target": ["b", "a"] * 40})
+    conversation = polardash.load(edges.assign(time=pd.date_range("2024-01-01", periods=80)))
+    with pytest.raises(PolardashError, match="Choose longer windows"):
+        conversation.table("controversy_over_time")
+
+
 def test_dates_alone_are_not_cut_into_hours():
     conversation = polardash.load(posts_at("2024-03-09", "2024-03-11"), timezone="America/New_York")
     assert conversation.table("attention").posts.tolist() == [1, 0, 1]

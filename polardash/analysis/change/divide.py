@@ -56,6 +56,9 @@ def rewired_in_time(
 def sides_afresh(source: np.ndarray, target: np.ndarray, accounts: int, seed: int) -> np.ndarray:
     """−1 or +1 by the network alone, and 0 outside its largest component."""
     graph = largest_component(source, target, np.ones(len(source)))
-    side = np.zeros(accounts, np.int8)
-    side[graph.accounts] = np.where(split(adjacency(graph.weights), seed=seed), 1, -1)
-    return side
+    ties = adjacency(graph.weights)
+    # Leaves follow their neighbour. Cutting without them is quicker, and the cut is no worse.
+    inner, right = np.diff(ties.indptr) > 1, np.zeros(graph.nodes, bool)
+    right[inner] = split(ties[inner][:, inner], seed=seed)
+    right[~inner] = right[ties.indices[ties.indptr[:-1][~inner]]]
+    return graph.per_account(np.where(right, 1, -1), accounts, 0).astype(np.int8)
