@@ -11,7 +11,7 @@ import pyarrow as pa
 from polardash.analysis.graph import edge_ends
 from polardash.dataset import NONE, QUOTE, REPLY, REPOST
 from polardash.errors import InputError
-from polardash.panels import accounts, ideology, switchers, timeline, topics
+from polardash.panels import accounts, controversy, ideology, switchers, timeline, topics
 from polardash.panels.kit.palette import sides_of
 from polardash.panels.kit.panel import Tables
 from polardash.panels.pages import PANELS
@@ -117,7 +117,7 @@ def without_nan(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-RECORDS: dict[str, Callable[[Study], dict[str, Any]]] = {"summary": summary}
+RECORDS: dict[str, Callable[[Study], dict[str, Any]]] = {"summary": summary, **controversy.RECORDS}
 TABLES: Tables = {
     "accounts": account_rows,
     "posts": post_rows,

@@ -89,7 +89,7 @@ class _Content:
         }
 
 
-@stage("Scoring ideology")
+@stage("Scoring ideology", version=2)
 def ideology_scores(
     data: Dataset,
     link_ratings: LinkRatings,

@@ -23,14 +23,14 @@ _WORDS_IN_NAME = 3
 class Topics:
     """`topic` is per distinct text, from 1. In every list, entry 0 stands for no topic.
 
-    `tried` has the mean coherence, and its standard error, of each number of topics that was tried.
+    `tried` has the coherence, fit and diversity of each number of topics that was tried.
     """
 
     topic: np.ndarray
     names: list[str]
     words: list[list[str]]
     coherence: np.ndarray
-    tried: dict[int, tuple[float, float]]
+    tried: dict[int, tuple[float, float, float]]
 
     def of(self, text: np.ndarray) -> np.ndarray:
         """The topic of each of these text numbers, and 0 for NONE."""
@@ -40,7 +40,7 @@ class Topics:
         return f"{number}. {self.names[number]}" if number else "No topic"
 
 
-@stage("Finding topics")
+@stage("Finding topics", version=5)
 def text_topics(
     data: Dataset,
     terms: Terms,

@@ -10,7 +10,7 @@ from polardash.analysis.ideology.methods import Method
 FOLDS = 5
 COMBINED = "combined"
 # The two hashtag methods read the same evidence, and "network" includes the outlets' seeds.
-SAY = {"network": 1.0, "hashtag_bag": 0.25, "hashtag_lda": 0.25, "embedding": 1.0}
+SAY = {"network": 0.4, "hashtag_bag": 0.1, "hashtag_lda": 0.1, "embedding": 0.4}
 # Several methods are tried, so each has to pass a stricter test than the usual 0.05.
 SIGNIFICANCE = 0.01
 
@@ -43,7 +43,7 @@ class Trial:
 def score_all(
     methods: dict[str, Method], label: np.ndarray, rows: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """Each method's log-odds, and their weighted sum."""
+    """Each method's log-odds, and their weighted mean, in which a silent method counts as 0."""
     odds = {name: method(label, rows) for name, method in methods.items()}
     parts = np.array([SAY[name] * values for name, values in odds.items() if name in SAY])
     return odds | {
@@ -74,13 +74,13 @@ def cross_validate(methods: dict[str, Method], score: np.ndarray, seed: int) -> 
 def ranked(trials: dict[str, Trial]) -> list[str]:
     """The methods that beat the baseline, the most accurate first.
 
-    The combination leads unless a single method is ahead of it by two standard errors.
+    The combination leads unless a single method is ahead of it by a standard error.
     """
 
     def merit(name: str) -> float:
         trial = trials[name]
         error = np.sqrt(trial.accuracy * (1 - trial.accuracy) / trial.tested) + 1e-9
-        return trial.accuracy + 2 * error * (name == COMBINED)
+        return trial.accuracy + error * (name == COMBINED)
 
     return sorted((name for name in trials if trials[name].beats_baseline), key=merit, reverse=True)
 

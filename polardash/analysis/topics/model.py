@@ -1,5 +1,6 @@
 """From a texts × words matrix to topics: how many, their words, and each text's."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +13,9 @@ COUNTS_TRIED = (*range(3, 13), 14, 16, 18, 20)
 TEXTS_PER_TOPIC = 5
 # A text fits no topic below this cosine with its nearest one.
 LEAST_FIT = 0.05
+# Another sample of the texts moves a model's merit by about this share.
+_AS_GOOD = 0.1
 _FITTED_TEXTS, _MOST_WORDS = 15_000, 4000
-# The search ends once this many counts in a row fall this far short of the best so far.
-_PATIENCE, _FAR_SHORT = 3, 0.75
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Model:
     topic: np.ndarray
     words: list[np.ndarray]
     coherence: np.ndarray
-    tried: dict[int, tuple[float, float]]
+    tried: dict[int, tuple[float, float, float]]
 
 
 def modelled_words(counts: sparse.csr_array) -> np.ndarray:
@@ -43,10 +44,7 @@ def most_topics(counts: sparse.csr_array) -> int:
 
 
 def fit(counts: sparse.csr_array, method: str, count: int, seed: int) -> Model:
-    """With a `count` of 0, the one whose mean coherence less its standard error is highest.
-
-    The standard error keeps one tight topic from carrying a model of three or four.
-    """
+    """A `count` of 0 tries several, and keeps the best."""
     weighted = factors.tf_idf(counts, factors.inverse_frequency(counts))
     worded = np.flatnonzero(np.diff(counts.indptr))
     sample = np.sort(np.random.default_rng(seed).permutation(worded)[:_FITTED_TEXTS])
@@ -54,23 +52,32 @@ def fit(counts: sparse.csr_array, method: str, count: int, seed: int) -> Model:
     fitted, texts_by_word = fitted[sample], sparse.csr_array(counts[worded].T).sign()
 
     candidates = [n for n in COUNTS_TRIED if n <= most_topics(counts)] or [2]
-    models, tried, merit = {}, {}, {}
+    models, tried, sampled = {}, {}, weighted[sample]
     for number in [count] if count else candidates:
         weights = factor(fitted, number, seed)
         words = top_words(weights)
         scores = np.array([coherence(texts_by_word[columns]) for columns in words])
         models[number] = weights, words, scores
-        tried[number] = float(scores.mean()), float(scores.std(ddof=1) / np.sqrt(number))
-        merit[number] = tried[number][0] - tried[number][1]
-        latest = list(merit.values())[-_PATIENCE:]
-        if max(latest) < _FAR_SHORT * max(merit.values()) > 0:
-            break
-    weights, words, scores = models[max(merit, key=merit.__getitem__)]
+        nearest = (sampled @ factors.unit_rows(weights).T).max(axis=1)
+        diversity = len(np.unique(np.concatenate(words))) / sum(map(len, words))
+        tried[number] = float(scores.mean()), float(np.mean(nearest**2)), diversity
+    weights, words, scores = models[best_count(tried)]
 
     fits = weighted @ factors.unit_rows(weights).T
     topic = (factors.lda_mixtures(counts, weights) if method == "lda" else fits).argmax(axis=1)
     topic[fits[np.arange(len(topic)), topic] < LEAST_FIT] = -1
     return Model(topic, words, scores, tried)
+
+
+def best_count(tried: dict[int, tuple[float, float, float]]) -> int:
+    """The fewest topics whose coherence × fit × diversity is about the highest.
+
+    Coherence alone favours a few tight topics that leave most texts unexplained, which lowers the
+    fit. Halves of one topic share their top words, which lowers the diversity.
+    """
+    merit = {count: math.prod(figures) for count, figures in tried.items()}
+    best = max(merit.values())
+    return min(count for count in merit if merit[count] >= best - _AS_GOOD * abs(best))
 
 
 def top_words(weights: np.ndarray) -> list[np.ndarray]:

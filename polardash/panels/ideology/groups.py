@@ -1,0 +1,115 @@
+"""The six groups: how large each is, and its hashtags."""
+
+import numpy as np
+import pandas as pd
+
+from polardash.analysis.contrast import log_odds
+from polardash.errors import Unavailable
+from polardash.panels import accounts
+from polardash.panels.ideology.terms import group_tone
+from polardash.panels.kit import cloud, wording
+from polardash.panels.kit.drawings import Cell, Clouds, Mark, Tile, Tiles
+from polardash.panels.kit.grids import top
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, percent
+from polardash.panels.tally import SIGNIFICANT_Z
+from polardash.pipeline.ideology import ideology_groups, ideology_scores
+from polardash.pipeline.study import Study
+from polardash.pipeline.text import hashtags
+from polardash.pipeline.vocabulary import terms
+from polardash.settings import DIMENSIONS
+
+_LISTED_TAGS, _CLOUD_TAGS = 50, 24
+
+
+@panel(
+    "Groups",
+    "Rao et al.'s groups: pro- or anti-science, and moderate or else hardline left or right. They "
+    "are predictions from what accounts post and repost, and the labels are those of the domain "
+    "list's raters. A dimension that the list lacks, or that no method can predict, is left out, "
+    "which gives fewer groups. Click a group to filter every page to it.",
+    wide=True,
+)
+def group_sizes(study: Study) -> Answer:
+    groups, dimensions = study.get(ideology_groups), study.get(ideology_scores)
+    unplaced, *sizes = np.bincount(
+        groups.group[accounts.selected_accounts(study)], minlength=len(groups.names)
+    )
+    if not sum(sizes):
+        raise Unavailable("None of the selected accounts is in a group.")
+    table = pd.DataFrame(
+        {"group": groups.names[1:], "accounts": sizes, "share": np.divide(sizes, sum(sizes))}
+    )
+    tiles = [
+        Tile(
+            percent(row.share),
+            row.group,
+            counted(row.accounts, "account"),
+            study.selection.link(group=slug),
+            group_tone(row.group),
+        )
+        for slug, row in zip(groups.slugs[1:], table.itertuples(), strict=True)
+    ]
+    largest = table.loc[table.accounts.idxmax()]
+    finding = (
+        f"The largest group is the {largest.group.lower()} one, with "
+        f"{percent(largest.share)} of accounts."
+    )
+    basis = f"{counted(sum(sizes), 'account')} in a group, {unplaced:,} in none"
+    if missing := [n for n in DIMENSIONS if n not in dimensions or not dimensions[n].used]:
+        basis += f" · no {' or '.join(missing)} scores here"
+    return Answer(table, Tiles(tiles), finding, basis)
+
+
+@panel(
+    "Each group's hashtags",
+    "The hashtags that a group uses clearly more than the other groups do, so that those common to "
+    "all drop out. Larger ones are more distinctive (the z-score of the log-odds ratio). A text "
+    "counts once per group, however often it was reposted. Click a hashtag for its posts.",
+    wide=True,
+)
+def group_hashtags(study: Study) -> Answer:
+    groups, tags, posts = study.get(ideology_groups), study.get(hashtags), study.data.posts
+    accounts.selected_posts(study)
+    # A chosen group is still compared with the others.
+    chosen = study.selection.groups
+    rows = (study.view(study.selection.change({"group": None})) if chosen else study).scope.posts
+    posted = np.zeros((len(groups.names), len(study.data.texts) + 1), np.float32)
+    posted[groups.group[posts.author[rows]], posts.text[rows]] = 1
+    uses = posted[1:, :-1] @ tags.used
+    used = np.flatnonzero(uses.any(axis=0))
+    uses, spelling = uses[:, used].astype(np.int64), study.get(terms).usual_spelling
+
+    clouds, tables = [], []
+    for own, name, slug in zip(uses, groups.names[1:], groups.slugs[1:], strict=True):
+        if (chosen and slug not in chosen) or not 0 < own.sum() < uses.sum():
+            continue
+        z = log_odds(uses.sum(axis=0) - own, own)[1]
+        places = top(z, _LISTED_TAGS)
+        if not len(places := places[z[places] >= SIGNIFICANT_Z]):
+            continue
+        words, tone = spelling.take(tags.word[used[places]]).to_pylist(), group_tone(name)
+        tables.append(
+            pd.DataFrame({"group": name, "hashtag": words, "texts": own[places], "z": z[places]})
+        )
+        marks = [
+            Mark(
+                words[i],
+                x,
+                y,
+                size,
+                tone,
+                study.selection.link("posts", group=slug, q=words[i]),
+                f"{words[i]}: {counted(own[places[i]], 'text')}",
+                width,
+            )
+            for i, x, y, size, width in cloud.place(words[:_CLOUD_TAGS], z[places[:_CLOUD_TAGS]])
+        ]
+        clouds.append((Cell(name, tone=tone), marks))
+    if not clouds:
+        raise Unavailable("No hashtag in the selected posts sets one group apart from the others.")
+    table = pd.concat(tables, ignore_index=True)
+    best = table.loc[table.z.idxmax()]
+    finding = f"{wording.quoted([best.hashtag])} marks the {best.group.lower()} group most clearly."
+    basis = counted(len(used), "hashtag")
+    return Answer(table, Clouds(clouds, cloud.WIDTH, cloud.HEIGHT), finding, basis)

@@ -1,0 +1,127 @@
+"""Which topics the other side reposts."""
+
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+from polardash.analysis.topics.bridging import bridging
+from polardash.dataset import NONE
+from polardash.errors import Unavailable
+from polardash.panels import accounts
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Chart, axis, guide, hover
+from polardash.panels.kit.palette import MEASURE, NEUTRAL, translucent
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, decimal, percent
+from polardash.panels.topics import counts
+from polardash.pipeline.engagement import post_messages
+from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.topics import text_topics
+
+_NAMED = 2
+
+
+@per_view
+def bridging_table(study: Study) -> pd.DataFrame:
+    """By topic number. An account filter chooses the authors, whoever reposts them."""
+    topics, messages = study.get(text_topics), study.get(post_messages)
+    scope, side, ties = (
+        counts.every_topic(study).scope,
+        accounts.side(study),
+        study.data.ties("repost"),
+    )
+    message, agreement = messages.of_post[ties.post], side[ties.source] * side[ties.target]
+    kept = (
+        (message != NONE)
+        & (agreement != 0)
+        & scope.matching[ties.post]
+        & scope.members[ties.target]
+    )
+    if not kept.any():
+        raise Unavailable("No repost of the selected posts is between two accounts with a side.")
+    reposts = np.bincount(message[kept])
+    crossing, rows = np.bincount(message[kept], agreement[kept] < 0), np.flatnonzero(reposts)
+    topic = topics.of(messages.text[rows])
+    found = bridging(messages.author[rows], topic, reposts[rows], crossing[rows], len(topics.names))
+    return pd.DataFrame(
+        {
+            "bridging": found.share(found.crossing - found.expected),
+            "reposts": found.reposts.astype(np.int64),
+            "crossing": found.share(found.crossing),
+            "null_crossing": found.share(found.expected),
+            "null_sd": found.share(np.sqrt(found.variance)),
+            "z": found.z,
+        }
+    ).rename_axis("topic")
+
+
+def points(share: float) -> str:
+    return decimal(100 * share, 1, signed=True)
+
+
+@panel(
+    "Bridging and bonding topics",
+    "A dot is the share of a topic's reposts that came from the side opposite to the author's, "
+    "less the share expected if topics were shuffled among each author's own messages. So a topic "
+    "gets no credit for being written by accounts that the other side reposts anyway. Grey bars "
+    "span what shuffling gives, wide enough that chance puts any dot outside only one time in "
+    "twenty. An account filter chooses the authors, whoever reposts them.",
+)
+def topic_bridging(study: Study) -> Answer:
+    every = bridging_table(study)[1:].query("reposts > 0")
+    chosen = every[every.index.isin(study.selection.topics or every.index)]
+    if chosen.empty:
+        raise Unavailable("No message on these topics was reposted between accounts with a side.")
+    table = chosen.sort_values("bridging", ascending=False, kind="stable").reset_index()
+    numbers, limit = table.topic.to_numpy(), NormalDist().inv_cdf(1 - 0.025 / len(every))
+    table.insert(1, "name", [study.get(text_topics).names[n] for n in numbers])
+    table["beyond_chance"] = table.z.abs() > limit
+    reach, rows = 100 * limit * table.null_sd, list(range(len(table)))
+    chance = {
+        "type": "bar",
+        "orientation": "h",
+        "y": rows,
+        "base": (-reach).tolist(),
+        "x": (2 * reach).tolist(),
+        "width": 0.5,
+        "marker": {"color": translucent(NEUTRAL, 0.3)},
+        "hoverinfo": "skip",
+    }
+    notes = [
+        f"{label}\n{percent(row.crossing)} of {counted(row.reposts, 'repost')} cross sides\n"
+        f"{percent(row.null_crossing)} expected (z = {decimal(row.z, 1)})"
+        for label, row in zip(counts.topic_labels(study, numbers), table.itertuples(), strict=True)
+    ]
+    dots = {
+        "type": "scatter",
+        "mode": "markers",
+        "y": rows,
+        "x": (100 * table.bridging).tolist(),
+        "marker": {
+            "color": MEASURE,
+            "size": 10,
+            "symbol": np.where(table.beyond_chance, "circle", "circle-open").tolist(),
+        },
+        "customdata": [counts.topic_link(study, n) for n in numbers],
+        "cliponaxis": False,
+        **hover(notes),
+    }
+    layout = {
+        "xaxis": axis("← Bonding   ·   points   ·   Bridging →"),
+        "yaxis": counts.topic_axis(study, numbers),
+        "shapes": [guide(0)],
+        "showlegend": False,
+    }
+    chart = Chart([chance, dots], layout, 100 + counts.ROW_HEIGHT * len(table))
+    basis = f"{counted(table.reposts.sum(), 'repost')} · hollow dots are within chance"
+    return Answer(table, chart, _finding(study, table), basis)
+
+
+def _finding(study: Study, table: pd.DataFrame) -> str:
+    clear = table[table.beyond_chance]
+    for rows, word in ((clear[clear.z > 0], "more"), (clear[clear.z < 0][::-1], "less")):
+        if len(rows := rows[:_NAMED]):
+            names = wording.listing([counts.quoted_name(study, n) for n in rows.topic])
+            return f"The other side reposts {names} {word} than the same authors' other topics."
+    return "No topic here crosses sides more, or less, than chance would have it."

@@ -1,0 +1,75 @@
+"""The topics under the current filter, and how one is shown."""
+
+import numpy as np
+
+from polardash.errors import Unavailable
+from polardash.panels import accounts
+from polardash.panels.kit.drawings import Cell, Figure, axis, plain
+from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.topics import text_topics
+
+ROW_HEIGHT = 26
+_LONGEST_TICK = 26
+
+
+@per_view
+def every_topic(study: Study) -> Study:
+    """The filter without its topics: what a chosen topic is a share of, or is compared with."""
+    return study.view(study.selection.change({"topic": None})) if study.selection.topics else study
+
+
+@per_view
+def post_topics(study: Study) -> np.ndarray:
+    """The topic of each selected post."""
+    return study.get(text_topics).of(study.data.posts.text[accounts.selected_posts(study)])
+
+
+@per_view
+def posts_by_side(study: Study) -> np.ndarray:
+    """Per topic, from 0 for none: the posts by side −1, by no side, and by side +1."""
+    topic, count = post_topics(study), len(study.get(text_topics).names)
+    side = accounts.side(study)[study.data.posts.author[study.scope.posts]]
+    return np.bincount(3 * topic.astype(np.int32) + side + 1, minlength=3 * count).reshape(-1, 3)
+
+
+def shown_topics(study: Study) -> np.ndarray:
+    """The numbers of the topics that the selected posts have."""
+    numbers = 1 + np.flatnonzero(posts_by_side(study)[1:].any(axis=1))
+    if not len(numbers):
+        raise Unavailable("None of the selected posts fits a topic.")
+    return numbers
+
+
+def topic_link(study: Study, number: int) -> str:
+    return study.selection.link("posts", topic=number)
+
+
+def topic_cell(study: Study, number: int) -> Cell:
+    return Cell(study.get(text_topics).label(number), topic_link(study, number))
+
+
+def topic_labels(study: Study, numbers: np.ndarray) -> list[str]:
+    return [study.get(text_topics).label(number) for number in numbers]
+
+
+def short_labels(study: Study, numbers: np.ndarray, longest: int = _LONGEST_TICK) -> list[str]:
+    """Without the last words of a long name."""
+    labels = topic_labels(study, numbers)
+    return [
+        label if len(label) <= longest else label[: longest + 1].rsplit(",", 1)[0].rstrip()
+        for label in labels
+    ]
+
+
+def quoted_name(study: Study, number: int) -> str:
+    return f"“{study.get(text_topics).names[number]}”"
+
+
+def topic_axis(study: Study, numbers: np.ndarray, **more: object) -> Figure:
+    """A row per topic, from the top down, at 0, 1, 2 and so on."""
+    rows = {
+        "tickvals": list(range(len(numbers))),
+        "ticktext": [plain(label) for label in short_labels(study, numbers)],
+        "range": [len(numbers) - 0.5, -0.5],
+    }
+    return axis("", **(rows | more))

@@ -1,0 +1,154 @@
+"""How much each side, and each leader, talks about each topic."""
+
+import numpy as np
+import pandas as pd
+
+from polardash.dataset import NONE
+from polardash.errors import Unavailable
+from polardash.panels.kit import wording
+from polardash.panels.kit.drawings import Chart, axis, hover, plain
+from polardash.panels.kit.palette import MEASURE, POLES, sides_of, translucent
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted, percent
+from polardash.panels.topics import counts
+from polardash.pipeline.engagement import leader_engagement, post_messages
+from polardash.pipeline.study import Study
+from polardash.pipeline.topics import text_topics
+
+# A side must give a topic this many times the other's share before the finding names it.
+_CLEAR_RATIO, _FEW_POSTS = 1.2, 30
+
+
+@panel(
+    "Each side's topics",
+    "The share of each side's posts and reposts that is on a topic. Posts that fit no topic count "
+    "in the whole, so a side's shares may add up to less than 100%.",
+)
+def topic_sides(study: Study) -> Answer:
+    numbers, sides = counts.shown_topics(study), sides_of(study)
+    whole = counts.posts_by_side(counts.every_topic(study))[:, ::2].sum(axis=0)
+    if not whole.any():
+        raise Unavailable("No account with a side wrote any of the selected posts.")
+    posts = counts.posts_by_side(study)[numbers, ::2]
+    share, labels = posts / np.where(whole, whole, np.nan), counts.topic_labels(study, numbers)
+    table, traces = pd.DataFrame({"topic": numbers}), []
+    for place, pole in enumerate(POLES):
+        name = sides.name(pole)
+        table[f"{name} posts"], table[f"{name} share"] = posts[:, place], share[:, place]
+        notes = [
+            f"{label}\n{name}: {percent(part)}, {counted(n, 'post')}"
+            for label, part, n in zip(labels, share[:, place], posts[:, place], strict=True)
+        ]
+        bars = {
+            "type": "bar",
+            "orientation": "h",
+            "name": name,
+            "y": list(range(len(numbers))),
+            "x": share[:, place].tolist(),
+            "marker": {"color": sides.color(pole)},
+            "customdata": [
+                study.selection.link("posts", topic=n, side=sides.tone(pole)) for n in numbers
+            ],
+        }
+        traces += [bars | hover(notes)] if whole[place] else []
+    layout = {
+        "xaxis": axis("Share of the side's posts", tickformat="~%"),
+        "yaxis": counts.topic_axis(study, numbers, showgrid=False),
+        "bargap": 0.3,
+        "showlegend": True,
+    }
+    basis = " · ".join(
+        f"{s}: {counted(n, 'post')}" for s, n in zip(sides.names, whole, strict=True) if n
+    )
+    chart = Chart(traces, layout, 100 + counts.ROW_HEIGHT * len(numbers))
+    return Answer(
+        table, chart, _contrast(study, numbers, posts, share) if whole.all() else "", basis
+    )
+
+
+def _contrast(study: Study, numbers: np.ndarray, posts: np.ndarray, share: np.ndarray) -> str:
+    parts = []
+    for own, pole in enumerate(POLES):
+        clear = (share[:, own] > _CLEAR_RATIO * share[:, 1 - own]) & (posts[:, own] >= _FEW_POSTS)
+        if clear.any():
+            number = numbers[np.where(clear, share[:, own] - share[:, 1 - own], 0).argmax()]
+            parts.append(
+                f"{sides_of(study).phrase(pole)} dwells more on {counts.quoted_name(study, number)}"
+            )
+    return wording.sentence("; ".join(parts) or "neither side clearly dwells more on a topic") + "."
+
+
+@panel(
+    "Each leader's topics",
+    "The share of each leader's messages that is on a topic. A message counts once, if it or a "
+    "repost of it is among the selected posts. Click a cell for the leader's posts on the topic.",
+)
+def topic_leaders(study: Study) -> Answer:
+    leaders, messages = study.get(leader_engagement).leaders, study.get(post_messages)
+    topics, numbers = study.get(text_topics), counts.shown_topics(study)
+    selected = np.zeros(len(messages.author) + 1, bool)
+    selected[messages.of_post[counts.every_topic(study).scope.posts]] = True
+    written = np.array(
+        [
+            np.bincount(
+                topics.of(messages.text[selected[:NONE] & (messages.author == leader)]),
+                minlength=len(topics.names),
+            )
+            for leader in leaders
+        ]
+    )
+    leaders, written = leaders[written.any(axis=1)], written[written.any(axis=1)]
+    if not written[:, numbers].any():
+        raise Unavailable("None of the selected posts on a topic is a leader's message.")
+    names, share = (
+        study.data.names(leaders),
+        (written / written.sum(axis=1, keepdims=True))[:, numbers],
+    )
+    table = pd.DataFrame(
+        {
+            "account": np.repeat(names, len(numbers)),
+            "topic": np.tile(numbers, len(names)),
+            "messages": written[:, numbers].ravel(),
+            "share": share.ravel(),
+        }
+    )
+    trace = {
+        "type": "heatmap",
+        "z": share.T.tolist(),
+        "zmin": 0,
+        "zmax": 1.5 * share.max(),
+        "colorscale": [[0, translucent(MEASURE, 0.03)], [1, MEASURE]],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "customdata": [
+            [study.selection.link("account", account=a, topic=n) for a in names] for n in numbers
+        ],
+        "hovertext": [
+            [plain(f"{a}: {counted(n, 'message')}") for a, n in zip(names, row, strict=True)]
+            for row in written[:, numbers].T
+        ],
+        "hoverinfo": "text",
+    }
+    row, column = np.nonzero(share.T)
+    figures = {
+        "type": "scatter",
+        "mode": "text",
+        "x": column.tolist(),
+        "y": row.tolist(),
+        "text": [percent(part) for part in share.T[row, column]],
+        "textfont": {"size": 11},
+        "hoverinfo": "skip",
+    }
+    columns = {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in names]}
+    layout = {
+        "xaxis": axis("", side="top", showgrid=False, range=[-0.5, len(names) - 0.5], **columns),
+        "yaxis": counts.topic_axis(study, numbers, showgrid=False),
+    }
+    best = table.loc[table.messages.idxmax()]
+    finding = (
+        f"{best.account} wrote most on one topic: {counted(best.messages, 'message')} on "
+        f"{counts.quoted_name(study, best.topic)}."
+    )
+    chart = Chart([trace, figures], layout, 110 + counts.ROW_HEIGHT * len(numbers))
+    return Answer(table, chart, finding, counted(written.sum(), "message"))

@@ -1,0 +1,81 @@
+"""Each topic over time."""
+
+import numpy as np
+import pandas as pd
+
+from polardash.dataset import NO_TIME
+from polardash.errors import Unavailable
+from polardash.panels.kit.drawings import Chart, axis, plain
+from polardash.panels.kit.palette import MEASURE
+from polardash.panels.kit.panel import Answer, panel
+from polardash.panels.kit.wording import counted
+from polardash.panels.topics import counts
+from polardash.pipeline.study import Study
+from polardash.pipeline.topics import text_topics
+from polardash.selection import spell
+
+_MOST_BARS = 120
+_UNITS = (("day", "D", 1), ("week", "W", 7), ("month", "M", 31), ("year", "Y", np.inf))
+
+
+@panel(
+    "Topics over time",
+    "Each row counts a topic's posts and reposts per day (or per week or month, in long data "
+    "sets). All rows have the same scale. Click a row to filter to its topic.",
+    wide=True,
+)
+def topic_volume(study: Study) -> Answer:
+    data, numbers = study.data, counts.shown_topics(study)
+    time, topic = data.posts.time[study.scope.posts], counts.post_topics(study)
+    dated = (time != NO_TIME) & (topic > 0)
+    if not dated.any():
+        raise Unavailable("These posts have no times. Import them with a time column.")
+    time, topic = time[dated], topic[dated]
+    first, last = (data.local(moment).date() for moment in (time.min(), time.max()))
+    unit, frequency, _ = next(u for u in _UNITS if (last - first).days / u[2] < _MOST_BARS)
+    begins = pd.period_range(first, last, freq=frequency).start_time
+    starts = begins.tz_localize(
+        data.facts.timezone, ambiguous=np.ones(len(begins), bool), nonexistent="shift_forward"
+    )
+    period = np.searchsorted(starts.as_unit("s").asi8, time, side="right") - 1
+    count = len(study.get(text_topics).names)
+    posts = np.bincount(period * count + topic, minlength=count * len(begins))
+    posts = posts.reshape(-1, count).T[numbers]
+    table = pd.DataFrame(
+        {
+            "topic": np.repeat(numbers, len(begins)),
+            unit: np.tile(begins.date, len(numbers)),
+            "posts": posts.ravel(),
+        }
+    )
+
+    days, peak = [day.isoformat() for day in begins.date], int(posts.max())
+    traces = [
+        {
+            "type": "bar",
+            "name": plain(label),
+            "x": days,
+            "base": row + 0.45,
+            "y": (-0.9 * posts[row] / peak).round(4).tolist(),
+            "text": posts[row].tolist(),
+            "textposition": "none",
+            "marker": {"color": MEASURE},
+            "customdata": [study.selection.link(topic=numbers[row])] * len(days),
+            "hovertemplate": "%{fullData.name}<br>%{x|%-d %b %Y}: %{text:,} posts<extra></extra>",
+        }
+        for row, label in enumerate(counts.topic_labels(study, numbers))
+    ]
+    ticks = {"dtick": 86_400_000} if (last - first).days < 9 else {}
+    layout = {
+        "barmode": "overlay",
+        "bargap": 0.15,
+        "showlegend": False,
+        "xaxis": axis("", type="date", tickformat="%-d %b" if unit == "day" else "%b %Y", **ticks),
+        "yaxis": counts.topic_axis(study, numbers, showgrid=False),
+        "margin": {"l": 8, "r": 12, "t": 4, "b": 8},
+    }
+    row, column = np.unravel_index(posts.argmax(), posts.shape)
+    when = f"{'on' if unit == 'day' else f'in the {unit} from'} {spell(begins.date[column])}"
+    finding = f"The highest peak is {counts.quoted_name(study, numbers[row])}, {when}."
+    basis = f"{counted(len(time), 'post')} · a full row is {counted(peak, 'post')} per {unit}"
+    return Answer(table, Chart(traces, layout, max(220, 40 + 36 * len(numbers))), finding, basis)
