@@ -1,84 +1,87 @@
-"""Uncached filter changes: the server's whole answer to the browser's request, page by page."""
+"""Filter changes: the server's whole answer to the browser's request, page by page.
+
+Where a panel needs new whole-graph work, such as the verdict on the filter, the answer has the other
+panels and a progress bar. The time until that work is shown too is reported beside it.
+"""
 
 import random
 import time
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import timedelta
+from itertools import islice
 
 import numpy as np
 
-import polardash
 from benchmarks.harness import Bench
-from polardash.panels.pages import PAGES
+from polardash.panels.pages import PAGES, PANELS
+from polardash.pipeline.study import Study
 from polardash.selection import Selection
 from polardash.store.workspace import Workspace
 from polardash.web.app import create_app
 from polardash.web.library import Library
 from tests.support import page_request
 
-FILTERS_PER_PAGE = 40
-
 
 def run(bench: Bench) -> None:
-    bench.imported("filters")
-    bench.polardash("filters", "analyze", "planted")
-    library = Library(Workspace(bench.folder / "filters"))
+    workspace = Workspace(bench.analysed())
+    library = Library(workspace)
     try:
-        measure(bench, library)
+        _measure(bench, library, Study.of(workspace.entry("planted")))
     finally:
         library.jobs.close()
 
 
-def measure(bench: Bench, library: Library) -> None:
+def _measure(bench: Bench, library: Library, study: Study) -> None:
     client = create_app(library).server.test_client()
 
-    def request(page: str, query: str) -> tuple[float, int]:
-        body = page_request(page, query)
-        started = time.perf_counter()
+    def request(page: str, query: str) -> tuple[float, float, int]:
+        body, started = page_request(page, query), time.perf_counter()
         response = client.post("/_dash-update-component", json=body)
-        seconds = time.perf_counter() - started
-        assert response.status_code == 200 and b"This panel failed" not in response.data
-        # Work that a filter sets off in the background must not slow the next measurement.
-        while response.json["response"]["shown"]["data"]["waiting"]:
-            time.sleep(0.5)
+        seconds, size = time.perf_counter() - started, len(response.data)
+        while waiting := response.json["response"]["shown"]["data"]["waiting"]:
+            time.sleep(0.1)
+            body["inputs"][0]["value"]["waiting"] = waiting
             response = client.post("/_dash-update-component", json=body)
-        return seconds, len(response.data)
+        assert b"This panel failed" not in response.data
+        return seconds, time.perf_counter() - started, max(size, len(response.data))
 
-    conversation = polardash.load(bench.data)
-    words = conversation.table("word_table").nlargest(200, "Left").word.tolist()
-    account = conversation.table("side_leaders").account[0]
-    everything = []
+    words = PANELS["word_clouds"].answer(study).table.word.tolist()
+    account = f"account={PANELS['side_leaders'].answer(study).table.account[0]}"
+    for page in PAGES:  # The first visit loads the results into memory.
+        request(page, account)
+    request("posts", f"q={words[0]}")
+    everything, cached = [], []
     for page in PAGES:
-        request(page, f"account={account}&q={words[0]}&side=left")
         queries = [
-            query for _, query in zip(range(FILTERS_PER_PAGE), _queries(page, words), strict=False)
+            f"{q}&{account}" for q in islice(_queries(page, words, study), 4 * bench.repeats)
         ]
-        seconds, sizes = np.array([request(page, f"{q}&account={account}") for q in queries]).T
-        bench.report(
-            f"filter on {page}, 95th percentile",
-            np.percentile(seconds, 95),
-            f"at most {sizes.max() / 1000:.0f} kB",
-        )
-        everything += seconds.tolist()
+        first, whole, sizes = np.array([request(page, query) for query in queries]).T
+        more = f"at most {sizes.max() / 1000:.0f} kB; complete after {np.median(whole):.2f} s"
+        bench.report(f"filter on {page}, 95th percentile", np.percentile(first, 95), more)
+        everything += first.tolist()
+        cached += [request(page, query)[0] for query in queries]
     bench.report("filter on any page, 95th percentile", np.percentile(everything, 95))
     bench.report("filter on any page, median", np.median(everything))
+    bench.report("cached filter, median", np.median(cached))
 
 
-def _queries(seed: str, words: list[str]) -> Iterator[str]:
+def _queries(seed: str, words: list[str], study: Study) -> Iterator[str]:
     """Distinct filters of one or two parts."""
     draw, seen = random.Random(seed), set()
+    start, end = (study.data.local(moment).date() for moment in study.data.time_span or ())
+    days = (end - start).days
     while True:
-        first = date(2024, 1, 1) + timedelta(draw.randrange(50))
+        first = start + timedelta(draw.randrange(days // 2))
         parts = [
             {"community": draw.randint(1, 12)},
             {"side": draw.choice(["left", "right"])},
+            {"topic": draw.randint(1, 5)},
             {"q": draw.choice(words)},
-            {"from": first, "to": first + timedelta(draw.randrange(5, 90))},
+            {"from": first, "to": first + timedelta(draw.randrange(5, days))},
             {"attr.state": draw.sample(["TX", "FL", "CA", "NY", "OH", "GA"], 2)},
         ]
-        chosen = {
-            k: v for part in draw.sample(parts, draw.choice([1, 1, 2])) for k, v in part.items()
-        }
-        if (query := Selection().change(chosen).query) not in seen:
+        chosen = draw.sample(parts, draw.choice([1, 1, 2]))
+        query = Selection().change({k: v for part in chosen for k, v in part.items()}).query
+        if query not in seen:
             seen.add(query)
             yield query

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
@@ -23,25 +23,49 @@ class Run:
 
 @dataclass(frozen=True)
 class Bench:
-    """A planted conversation, and what the baseline script takes on it."""
+    """A conversation to measure on, and what the baseline script takes at `event` size."""
 
     folder: Path
     baseline: Run
+    size: str = "event"
+    seconds: dict[str, float] = field(default_factory=dict)
 
     @property
     def data(self) -> Path:
         return self.folder / "data"
 
+    @property
+    def repeats(self) -> int:
+        return 1 if self.size in ("national", "huge") else 5
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """The posts, then the tables that go with them."""
+        if self.size != "congress":
+            return {n: self.data / f"{n}.csv" for n in ("posts", "accounts", "follows", "domains")}
+        folder = REFERENCE / "data" / "congress-2020"
+        tables = {name: folder / f"{name}.csv" for name in ("accounts", "follows")}
+        domains = REFERENCE / "data" / "domains" / "us-news-domains-v2.0.0.csv"
+        return {"posts": folder / "tweets", **tables, "domains": domains}
+
     def polardash(self, home: str, *arguments: str | Path) -> Run:
         return timed([*POLARDASH, *arguments], POLARDASH_HOME=str(self.folder / home))
 
     def imported(self, home: str) -> Run:
-        tables = [f"--{name}={self.data / name}.csv" for name in ("accounts", "follows", "domains")]
-        return self.polardash(home, "import", "planted", self.data / "posts.csv", *tables)
+        tables = [f"--{name}={path}" for name, path in self.files.items() if name != "posts"]
+        return self.polardash(home, "import", "planted", self.files["posts"], *tables)
+
+    def analysed(self) -> Path:
+        """A workspace in which every page is ready."""
+        if not (self.folder / "analysed").exists():
+            self.imported("analysed")
+            self.polardash("analysed", "analyze", "planted")
+        return self.folder / "analysed"
 
     def report(self, what: str, seconds: float, more: str = "") -> None:
-        ratio = self.baseline.seconds / seconds
-        print(f"{what:<42} {seconds:8.3f} s  1/{ratio:<7.1f} {more}", flush=True)
+        self.seconds[what] = seconds
+        ratio = self.baseline.seconds / max(seconds, 1e-6)
+        print(f"{what:<48} {seconds:8.3f} s  1/{ratio:<8.1f} {more}", flush=True)
 
 
 def timed(command: list[str | Path], **environment: str) -> Run:
@@ -60,9 +84,12 @@ def typical(runs: list[Run]) -> Run:
     return Run(median(run.seconds for run in runs), max(run.megabytes for run in runs))
 
 
-def prepare(folder: Path, size: str, seed: int) -> Bench:
-    tools = REFERENCE / "tools"
-    timed([sys.executable, tools / "plant.py", folder / "data", f"--size={size}", f"--seed={seed}"])
-    baseline = timed([sys.executable, tools / "baseline.py", folder / "data"])
-    print(f"baseline.py at {size} size: {baseline.seconds:.1f} s, {baseline.megabytes:.0f} MB")
-    return Bench(folder, baseline)
+def plant(folder: Path, size: str, seed: int) -> None:
+    command = [REFERENCE / "tools" / "plant.py", folder, f"--size={size}", f"--seed={seed}"]
+    timed([sys.executable, *command])
+
+
+def run_baseline(folder: Path) -> Run:
+    baseline = timed([sys.executable, REFERENCE / "tools" / "baseline.py", folder])
+    print(f"baseline.py at event size: {baseline.seconds:.1f} s, {baseline.megabytes:.0f} MB")
+    return baseline

@@ -11,9 +11,8 @@ _FORMS = {
 
 
 def run(bench: Bench) -> None:
-    bench.imported("report")
-    bench.polardash("report", "analyze", "planted")
+    bench.analysed()
     for what, (name, *options) in _FORMS.items():
         path = bench.folder / name
-        result = bench.polardash("report", "report", "planted", "-o", path, *options)
+        result = bench.polardash("analysed", "report", "planted", "-o", path, *options)
         bench.report(what, result.seconds, f"{path.stat().st_size / 1e6:.1f} MB on disk")

@@ -13,7 +13,7 @@ CLUSTER = "POLARDASH_CLUSTER"
 
 
 def spread(work: Callable[[Any], T], pieces: Iterable[Any]) -> list[T]:
-    """`work` on each piece, in order. It must depend on its arguments alone, and be importable."""
+    """`work` on each piece, in order. It must depend on its arguments alone."""
     pieces = list(pieces)
     if (address := os.environ.get(CLUSTER)) and pieces:
         client = _connect(address)

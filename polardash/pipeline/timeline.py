@@ -20,6 +20,7 @@ from polardash.analysis.controversy.nulls import TIES_ACROSS_DRAWS
 from polardash.analysis.tokens import Terms
 from polardash.dataset import NO_TIME, NONE, REPOST, Dataset, Ties
 from polardash.errors import Unavailable
+from polardash.parallel import spread
 from polardash.pipeline.ratings import LinkRatings
 from polardash.pipeline.scope import Scope
 from polardash.pipeline.scores import Scores
@@ -201,13 +202,14 @@ def rewired_conversations(
     # Sides that were fitted to the network flatter it, so each draw gets sides fitted to itself.
     fitted = any(source.name == "network" and source.weight for source in scores.sources)
 
-    def draw(draw_seed: int) -> tuple[np.ndarray, ...]:
-        window, directed = timeline.window[ties.post], data.facts.directed
-        ends = divide.rewired_in_time(window, ties.source, ties.target, directed, draw_seed)
-        side = divide.sides_afresh(*ends, data.account_count, draw_seed) if fitted else scores.side
-        return (*ends, side)
+    window, directed, accounts = timeline.window[ties.post], data.facts.directed, data.account_count
+    fixed = None if fitted else scores.side
 
-    draws = map(draw, np.random.default_rng(seed).integers(2**31, size=count).tolist())
+    def draw(draw_seed: int) -> tuple[np.ndarray, ...]:
+        ends = divide.rewired_in_time(window, ties.source, ties.target, directed, draw_seed)
+        return (*ends, divide.sides_afresh(*ends, accounts, draw_seed) if fixed is None else fixed)
+
+    draws = spread(draw, np.random.default_rng(seed).integers(2**31, size=count).tolist())
     return RewiredConversations(*map(np.array, zip(*draws, strict=True)))
 
 
@@ -224,15 +226,18 @@ def window_controversy(
     ties, null = timed_ties(data, relation), rewired_conversations
     keep = _selected(scope, timeline)[ties.post]
 
-    def score(source: np.ndarray, target: np.ndarray, side: np.ndarray) -> np.ndarray:
+    window, count, directed = timeline.window, len(timeline.windows), data.facts.directed
+
+    def score(conversation: tuple[np.ndarray, np.ndarray, np.ndarray]) -> np.ndarray:
+        source, target, side = conversation
         these = Ties(ties.post, source, target, ties.weight).where(keep)
-        these = these if data.facts.directed else these.both_ways()
+        these = these if directed else these.both_ways()
         return divide.controversy_by_window(
-            timeline.window[these.post], these.source, these.target, side, len(timeline.windows)
+            window[these.post], these.source, these.target, side, count
         )
 
-    draws = map(score, null.source, null.target, null.side)
-    return np.array([score(ties.source, ties.target, scores.side), *draws])
+    draws = zip(null.source, null.target, null.side, strict=True)
+    return np.array(spread(score, [(ties.source, ties.target, scores.side), *draws]))
 
 
 @stage("Following the scores' drift")

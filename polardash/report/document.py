@@ -84,6 +84,7 @@ def _styles() -> str:
         return f'url("data:font/woff2;base64,{font}")'
 
     css = "".join(
-        (ASSETS / f"{name}.css").read_text("utf-8") for name in ("theme", "controls", "panels")
+        (ASSETS / f"{name}.css").read_text("utf-8")
+        for name in ("theme", "controls", "panels", "time", "topics")
     )
     return re.sub(r'url\("(fonts/[^"]+)"\)', embedded, css)

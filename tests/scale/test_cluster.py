@@ -14,7 +14,7 @@ from polardash.parallel import CLUSTER
 from polardash.pipeline.importing import add_demo
 from polardash.store.workspace import Workspace
 
-TABLES = ("word_table", "against_chance", "polarization", "resolution_sweep")
+TABLES = ("word_table", "against_chance", "polarization", "resolution_sweep", "windows")
 
 
 @pytest.fixture
