@@ -60,7 +60,7 @@ def post_messages(data: Dataset) -> Messages:
 
 @stage("Building the engagement graph")
 def leader_engagement(
-    data: Dataset, post_messages: Messages, text_topics: Topics, leaders: tuple[str, ...]
+    data: Dataset, text_topics: Topics, post_messages: Messages, leaders: tuple[str, ...]
 ) -> Engagement:
     ties = data.ties("repost")
     ties = ties.where(post_messages.of_post[ties.post] != NONE)

@@ -93,11 +93,15 @@ def _finding(table: pd.DataFrame, phrase: str, noun: str) -> str:
     low, high = sure.iloc[0], sure.iloc[-1]
     if low.share == high.share:
         return f"In {high.region}, {percent(high.share)} of accounts are {phrase}."
-    return (
-        f"The share {'of accounts ' if phrase.startswith(('on ', 'in ')) else 'that is '}{phrase} "
-        f"runs from {percent(low.share)} in {low.region} "
-        f"to {percent(high.share)} in {high.region}."
+    larger = f"Among {noun}s with enough accounts, " if len(sure) < len(table) else ""
+    return wording.sentence(
+        f"{larger}{percent(high.share)} are {phrase} in {high.region}, against "
+        f"{percent(low.share)} in {low.region}."
     )
+
+
+def _offered(*choices: Choice) -> tuple[Choice, ...]:
+    return tuple(choice for choice in choices if len(choice.options) > 1)
 
 
 def _notes(table: pd.DataFrame, phrase: str) -> Figure:
@@ -112,9 +116,10 @@ def _notes(table: pd.DataFrame, phrase: str) -> Figure:
 
 @panel(
     "By US state",
-    "Each tile is a state, shaded by the chosen share of its accounts. These are accounts in this "
+    "Each tile is a state, shaded by the chosen percentage of its accounts. These are "
+    "accounts in this "
     f"conversation, not a sample of residents. A state with fewer than {FEW_ACCOUNTS} is starred "
-    "and left unshaded. States come from a “state” column or from profile locations such as "
+    "and pale. States come from a “state” column or from profile locations such as "
     "“Austin, TX”; a place that could be in two states, or abroad, stays unknown.",
 )
 def state_map(study: Study) -> Answer:
@@ -137,7 +142,7 @@ def state_map(study: Study) -> Answer:
             z[states[place].row, states[place].column] = value
         return {"type": "heatmap", "z": z.tolist(), "xgap": 3, "ygap": 3, "hoverinfo": "skip"}
 
-    unshaded = tiles({place: 0 for place in range(len(states)) if place not in sure.index})
+    unshaded = tiles({place: 0 for place in range(len(states)) if place not in table.index})
     unshaded |= {
         "colorscale": [[at, translucent(NEUTRAL, 0.1)] for at in (0, 1)],
         "showscale": False,
@@ -151,12 +156,9 @@ def state_map(study: Study) -> Answer:
         "outlinewidth": 0,
         "tickformat": ".0%",
     }
-    shaded = tiles(sure.share.to_dict()) | {
-        "colorscale": scale,
-        "zmin": limits[0],
-        "zmax": limits[1],
-        "colorbar": key,
-    }
+    shades = {"colorscale": scale, "zmin": limits[0], "zmax": limits[1], "colorbar": key}
+    rough = tiles(table.share[table.few_accounts].to_dict()) | shades
+    rough |= {"opacity": 0.3, "showscale": sure.empty}
 
     def labels(places: list[int], text: list[str]) -> Figure:
         x, y = [states[n].column for n in places], [states[n].row for n in places]
@@ -171,12 +173,13 @@ def state_map(study: Study) -> Answer:
 
     absent = [place for place in range(len(states)) if place not in table.index]
     figures = [
-        f"<b>{states[row.Index].code}</b><br>{row.share:.0%}{'*' * row.few_accounts}"
+        f"<b>{states[row.Index].code}</b>{'*' * row.few_accounts}<br>{100 * row.share:.0f}"
         for row in table.itertuples()
     ]
     traces = [
         unshaded,
-        *([shaded] if len(sure) else []),
+        *([rough] if len(sure) < len(table) else []),
+        *([tiles(sure.share.to_dict()) | shades] if len(sure) else []),
         labels(absent, [states[n].code for n in absent]) | {"hoverinfo": "skip", "opacity": 0.45},
         labels(table.index.tolist(), figures) | _notes(table, trait.phrase),
     ]
@@ -190,7 +193,11 @@ def state_map(study: Study) -> Answer:
     basis += f" · * fewer than {FEW_ACCOUNTS}" * bool(table.few_accounts.any())
     finding = _finding(table, trait.phrase, "state")
     return Answer(
-        table.reset_index(drop=True), Chart(traces, layout, 400), finding, basis, (trait.choice,)
+        table.reset_index(drop=True),
+        Chart(traces, layout, 400),
+        finding,
+        basis,
+        _offered(trait.choice),
     )
 
 
@@ -247,7 +254,9 @@ def region_ranking(study: Study) -> Answer:
         Chart([trace], layout, 90 + 19 * max(len(shown), 4)),
         _finding(table, trait.phrase, "region"),
     )
-    return Answer(table.reset_index(drop=True), chart, finding, basis, (choice, trait.choice))
+    return Answer(
+        table.reset_index(drop=True), chart, finding, basis, _offered(choice, trait.choice)
+    )
 
 
 def _region_columns(study: Study) -> Choice:

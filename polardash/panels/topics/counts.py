@@ -54,11 +54,12 @@ def topic_labels(study: Study, numbers: np.ndarray) -> list[str]:
 
 def short_labels(study: Study, numbers: np.ndarray, longest: int = _LONGEST_TICK) -> list[str]:
     """Without the last words of a long name."""
-    labels = topic_labels(study, numbers)
-    return [
-        label if len(label) <= longest else label[: longest + 1].rsplit(",", 1)[0].rstrip()
-        for label in labels
-    ]
+    labels = []
+    for label in topic_labels(study, numbers):
+        while len(label) > longest and ", " in label:
+            label = label.rpartition(", ")[0]
+        labels.append(label if len(label) <= _LONGEST_TICK else f"{label[:_LONGEST_TICK]}…")
+    return labels
 
 
 def quoted_name(study: Study, number: int) -> str:

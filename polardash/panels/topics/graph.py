@@ -62,7 +62,8 @@ def engagement_graph(study: Study) -> Answer:
 
 
 def _drawing(study: Study, found: Engagement, table: pd.DataFrame) -> Network:
-    own = [np.flatnonzero(found.leader == place) for place in range(len(table))]
+    by_side = np.argsort(accounts.side(study)[found.leaders], kind="stable")
+    own = [np.flatnonzero(found.leader == place) for place in by_side]
     shown = np.concatenate([rows[top(found.own[rows], _MESSAGES // len(table))] for rows in own])
     message_x = _spread(len(shown))
     place = np.full(len(found.text), -1)

@@ -142,7 +142,9 @@ def topic_leaders(study: Study) -> Answer:
     }
     columns = {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in names]}
     layout = {
-        "xaxis": axis("", side="top", showgrid=False, range=[-0.5, len(names) - 0.5], **columns),
+        "xaxis": axis(
+            "", side="top", tickangle=-45, showgrid=False, range=[-0.5, len(names) - 0.5], **columns
+        ),
         "yaxis": counts.topic_axis(study, numbers, showgrid=False),
     }
     best = table.loc[table.messages.idxmax()]
