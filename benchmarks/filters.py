@@ -1,7 +1,7 @@
 """Filter changes: the server's whole answer to the browser's request, page by page.
 
-Where a panel needs new whole-graph work, such as the verdict on the filter, the answer has the other
-panels and a progress bar. The time until that work is shown too is reported beside it.
+Where a panel needs new whole-graph work, such as the verdict on the filter, the answer holds the
+other panels and a progress bar. The time until that work is shown too is reported beside it.
 """
 
 import random
