@@ -17,7 +17,12 @@ import pyarrow.compute as pc
 POST, REPOST, REPLY, QUOTE = 0, 1, 2, 4
 NONE = -1
 NO_TIME = np.iinfo(np.int64).min
-TABLES = ("posts", "post_ids", "texts", "mentions", "accounts", "attributes", "follows", "domains")
+TABLES = (
+    *("posts", "post_ids", "texts", "mentions", "accounts", "attributes", "follows", "domains"),
+    # Kept so that files can be added later: posts without an author, posts that are only referred
+    # to, and the platform ids of handles.
+    *("unsigned", "originals", "aliases"),
+)
 
 
 def account_key(name: str) -> str:

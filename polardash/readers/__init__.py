@@ -1,8 +1,10 @@
-"""Files, folders and DataFrames in, a Dataset out. One file per format."""
+"""Files, folders and DataFrames in, a Dataset out.
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+`gathering` walks the files, `recognition` finds each one's reader, and `assemble` numbers the rows.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -11,113 +13,138 @@ import pyarrow as pa
 
 from polardash.dataset import QUOTE, REPLY, REPOST, Dataset, Facts
 from polardash.errors import InputError
-from polardash.readers import congress
 from polardash.readers.accounts import read_accounts, read_follows
 from polardash.readers.assemble import assemble
+from polardash.readers.collection import COMPANIONS, Collection, joined, raw_posts
+from polardash.readers.columns import parse_choices
 from polardash.readers.domains import read_domains
-from polardash.readers.posts import EDGES_LAYOUT, POSTS_LAYOUT, read_edges, read_posts
-from polardash.readers.receipt import Receipt
-from polardash.readers.sources import TableSource, first_bytes, open_table
+from polardash.readers.earlier import corrected_domains, restore
+from polardash.readers.gathering import Gathering, Source
+from polardash.readers.receipt import DUPLICATE, Receipt
 
-_DATA_SUFFIXES = {".csv", ".tsv", ".tab", ".json", ".parquet", ".xlsx", ".xls", ".ods"}
-_COMPANIONS = {"accounts": read_accounts, "follows": read_follows, "domains": read_domains}
+__all__ = ["Source", "read_dataset"]
 
 
 def read_dataset(
-    sources: Sequence[TableSource],
-    accounts: "TableSource | None" = None,
-    follows: "TableSource | None" = None,
-    domains: "TableSource | None" = None,
+    sources: Sequence[Any],
+    accounts: Any = None,
+    follows: Any = None,
+    domains: Any = None,
     undirected: bool = False,
     timezone: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    earlier: Dataset | None = None,
+    progress: Callable[[str], None] = lambda file: None,
 ) -> Dataset:
-    """Read posts or edge lists, and the optional tables that describe their accounts and links."""
-    _check_timezone(timezone)
-    companions = {"accounts": accounts, "follows": follows, "domains": domains}
-    conversation = _expand_folders(sources, companions)
-    if timezone is None:
-        timezone = congress.TIMEZONE if all(map(_is_json, conversation)) else "UTC"
+    """Read posts or graphs, and the optional tables that describe their accounts and links.
 
-    receipt, companion_receipt = Receipt(), Receipt()
-    with ThreadPoolExecutor(1) as pool:
-        reading = {
-            role: pool.submit(_COMPANIONS[role], source, companion_receipt)
-            for role, source in companions.items()
-            if source is not None
-        }
-        raw = pa.concat_tables(_read_posts(source, receipt, timezone) for source in conversation)
-        if not len(raw):
-            raise InputError(_nothing_usable(receipt))
-        extra = [reading[role].result() if role in reading else None for role in _COMPANIONS]
-    receipt.absorb(companion_receipt)
-    tables = assemble(raw, extra[0], extra[1], extra[2], receipt)
-    return Dataset(tables.__getitem__, Facts(not undirected, timezone, _summary(tables, receipt)))
+    Each of those is a path or a DataFrame, or a list of them. What is read joins `earlier`.
+    """
+    timezone = _checked(timezone) or (earlier.facts.timezone if earlier else None)
+    reading = Gathering(timezone or "UTC", progress, restore(earlier) if earlier else Collection())
+    chosen = parse_choices(columns or {})
+    for kind, given in zip((*COMPANIONS, ""), (accounts, follows, domains, sources), strict=True):
+        for one in given if isinstance(given, list | tuple) else [given] * (given is not None):
+            reading.read(one if isinstance(one, Source) else Source(one, kind, chosen))
 
-
-def _read_posts(source: TableSource, receipt: Receipt, timezone: str) -> pa.Table:
-    if _is_json(source):
-        return congress.read_congress(Path(source), receipt, timezone)
-    table = open_table(source, [POSTS_LAYOUT, EDGES_LAYOUT], receipt)
-    return (read_posts if "author" in table else read_edges)(table, timezone)
-
-
-def _is_json(source: TableSource) -> bool:
-    if not isinstance(source, str | Path):
-        return False
-    start = b"".join(first_bytes(Path(source)).removeprefix(b"\xef\xbb\xbf").split())
-    return start.startswith((b"[{", b"[]", b'{"'))
+    gathered = reading.gathered
+    if earlier and reading.left_out and not (reading.directions or reading.companions):
+        raise reading.left_out[0]
+    listed, rated = _read_companions(reading, earlier)
+    from_follows = not gathered.receipt.files and any(map(len, gathered.follows))
+    if from_follows:
+        _use_follows_as_edges(gathered)
+    if not any(map(len, gathered.posts)):
+        raise _nothing_usable(reading)
+    reading.note_left_out()
+    if False in reading.directions and len(reading.directions) > 1 and not undirected:
+        gathered.receipt.notes.append("Some of the graphs are undirected. All count as directed.")
+    tables = assemble(gathered, listed, rated)
+    facts = earlier.facts if earlier else Facts(reading.directions != {False})
+    facts = replace(
+        facts,
+        directed=facts.directed and not undirected,
+        timezone=timezone or (reading.timezones.pop() if len(reading.timezones) == 1 else "UTC"),
+        receipt=_summary(tables, gathered) | {"follows_are_the_network": from_follows},
+    )
+    return Dataset(tables.__getitem__, facts)
 
 
-def _expand_folders(
-    sources: Sequence[TableSource], companions: dict[str, "TableSource | None"]
-) -> list[TableSource]:
-    """Each file once. A folder's own accounts, follows and domains tables fill `companions`."""
-    files: dict[object, TableSource] = {}
-    named = {Path(s).resolve() for s in companions.values() if isinstance(s, str | Path)}
-    for source in sources:
-        if not isinstance(source, str | Path):
-            files[id(source)] = source
-        elif not Path(source).is_dir():
-            files[Path(source).resolve()] = Path(source)
-        else:
-            for path in sorted(Path(source).iterdir()):
-                if path.suffix.lower() not in _DATA_SUFFIXES or path.name.startswith((".", "~$")):
-                    continue
-                if (role := path.stem.lower()) in companions:
-                    companions[role] = path if companions[role] is None else companions[role]
-                elif path.resolve() not in named:
-                    files[path.resolve()] = path
-    if not files:
-        places = ", ".join(map(str, sources)) or "the input"
-        raise InputError(f"There is no CSV, Excel, Parquet or JSON file of posts in {places}.")
-    return list(files.values())
+def _read_companions(
+    reading: Gathering, earlier: Dataset | None
+) -> tuple[list[pa.Table], pa.Table | None]:
+    """The accounts tables, the earlier one first, and the domains."""
+    gathered, tables = reading.gathered, reading.companions
+    for kind in ("accounts", "follows"):
+        for table in tables.get(kind, ()):
+            table.register(kind)
+    gathered.follows += map(read_follows, tables.get("follows", ()))
+    accounts = [read_accounts(table) for table in tables.get("accounts", ())]
+    domains = earlier.domains if earlier and len(earlier.domains) else None
+    if lists := tables.get("domains"):
+        given: Any = lists if len(lists) > 1 else lists[0]
+        rated = read_domains(given, gathered.receipts["domains"])
+        domains = rated if domains is None else corrected_domains(domains, rated)
+    return [
+        *gathered.accounts,
+        joined(accounts, pa.schema({"account": pa.large_string()})),
+    ], domains
 
 
-def _check_timezone(timezone: str | None) -> None:
+def _use_follows_as_edges(gathered: Collection) -> None:
+    follows = pa.concat_tables(gathered.follows).group_by(["follower", "followed"]).aggregate([])
+    kind = pa.array(np.full(len(follows), REPOST, np.int8))
+    ends = {"author": follows["follower"], "target": follows["followed"]}
+    gathered.posts.append(raw_posts(len(follows), kind=kind, **ends))
+    gathered.receipt.read("The follows", "edge list", len(follows))
+    gathered.receipt.notes.append("There are no posts, so each follow counts as one repost.")
+
+
+def _checked(timezone: str | None) -> str | None:
     try:
         ZoneInfo(timezone or "UTC")
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise InputError(f"“{timezone}” is no time zone. Name one like Europe/Berlin.") from None
+    return timezone
 
 
-def _nothing_usable(receipt: Receipt) -> str:
-    files = ", ".join(str(entry["file"]) for entry in receipt.files[:3])
-    if not receipt.skipped:
-        return f"{files} has no rows of data."
-    reason = receipt.skipped.most_common(1)[0][0]
-    return f"{files} has no usable rows. {receipt.examples[reason][0]}: {reason}."
+def _nothing_usable(reading: Gathering) -> InputError:
+    receipt = reading.gathered.receipt
+    files = ", ".join(entry["file"] for entry in receipt.files[:3])
+    if receipt.skipped:
+        reason = receipt.skipped.most_common(1)[0][0]
+        return InputError(f"{files} has no usable rows. {receipt.examples[reason][0]}: {reason}.")
+    if files:
+        return InputError(f"{files} has no rows of data.")
+    if reading.left_out:
+        return InputError(f"There is no file of posts here. {reading.left_out[0]}")
+    tables = [(kind, table.file) for kind, some in reading.companions.items() for table in some]
+    if not tables:
+        return InputError("There is no file to read.")
+    return InputError(
+        f"{tables[0][1]} is a table of {tables[0][0]}, which needs posts or an edge list to go "
+        "with. If it does hold posts, choose its columns: --column author=NAME."
+    )
 
 
-def _summary(tables: dict[str, pa.Table], receipt: Receipt) -> dict[str, Any]:
-    kind = tables["posts"]["kind"].to_numpy()
+def _summary(tables: dict[str, pa.Table], gathered: Collection) -> dict[str, Any]:
+    kind = np.concatenate([tables[name]["kind"].to_numpy() for name in ("posts", "unsigned")])
+    if follows := gathered.receipts.get("follows"):
+        repeats = follows.rows - follows.skipped.total() - len(tables["follows"])
+        follows.skip(DUPLICATE, repeats, ["a pair that is listed before"])
     return {
         "posts": len(kind),
         "authors": int(np.count_nonzero(np.bincount(tables["posts"]["author"].to_numpy()))),
         "reposts": int(np.count_nonzero(kind & REPOST)),
         "replies": int(np.count_nonzero(kind & REPLY)),
         "quotes": int(np.count_nonzero(kind & QUOTE)),
+        "without_author": len(tables["unsigned"]),
         "follows": len(tables["follows"]),
         "domains": len(tables["domains"]),
-        **vars(receipt),
-        "skipped": dict(receipt.skipped),
+        **gathered.receipt.account(),
+        "companions": {
+            kind: gathered.receipts[kind].account()
+            for kind in COMPANIONS
+            if gathered.receipts.get(kind, Receipt()).files
+        },
     }

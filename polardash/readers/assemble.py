@@ -8,31 +8,36 @@ import pyarrow.compute as pc
 
 from polardash.dataset import NO_TIME, NONE, QUOTE, REPLY, REPOST
 from polardash.readers.cells import TEXT, normalised
+from polardash.readers.collection import ALIASES, ORIGINALS, RAW_POSTS, Collection, joined
+from polardash.readers.duplicates import distinct_posts, set_aside, skip_posts
 from polardash.readers.identity import fold_case, number_accounts, sorted_codes
-from polardash.readers.receipt import EXAMPLES_PER_REASON, Receipt
+from polardash.readers.receipt import DUPLICATE
+from polardash.readers.table import as_dictionary
 
 # Not after a letter or a slash, where it is part of an e-mail address or a link.
 _MENTION = r"^(?:[^\pL\pN_/@]*|[^/@]*[^\pL\pN_/@])@(?P<name>\w+(?:[.@-]\w+)*)"
 
 
 def assemble(
-    raw: pa.Table,
-    accounts: pa.Table | None,
-    follows: pa.Table | None,
-    domains: pa.Table | None,
-    receipt: Receipt,
+    gathered: Collection, accounts: list[pa.Table], domains: pa.Table | None
 ) -> dict[str, pa.Table]:
-    accounts = _or_empty(accounts, "account")
-    follows = _or_empty(follows, "follower", "followed")
+    """Of the tables of `accounts`, a later one corrects an earlier one."""
+    originals = _distinct_rows(joined(gathered.originals, ORIGINALS))
+    aliases = _distinct_rows(joined(gathered.aliases, ALIASES))
+    raw, unsigned = set_aside(joined(gathered.posts, RAW_POSTS), gathered)
+    gathered.posts.clear()
+    raw = _complete_from_outside(raw, originals)
+    listed = joined(accounts, pa.schema({"account": TEXT}))
+    follows = joined(gathered.follows, pa.schema({"follower": TEXT, "followed": TEXT}))
     with ThreadPoolExecutor(1) as pool:
         id_codes = pool.submit(_number_ids, raw)
         texts, text = _number_texts(raw["text"])
         mentioning, mentioned = _mentions(texts)
         names = {name: raw[name] for name in ("author", "target", "quoted")}
         names |= {name: follows[name] for name in follows.column_names}
-        names |= {"account": accounts["account"], "mentioned": pa.chunked_array([mentioned])}
-        handles, rows = number_accounts(names, _known_ids(raw, accounts))
-        post_id, original = id_codes.result()
+        names |= {"account": listed["account"], "mentioned": pa.chunked_array([mentioned])}
+        handles, rows = number_accounts(names, _known_ids(aliases, listed))
+        post_id, original, quoted = id_codes.result()
 
     posts = {
         "author": rows["author"],
@@ -44,33 +49,55 @@ def assemble(
         "weight": raw["weight"].fill_null(1).to_numpy(),
         "likes": raw["likes"].to_numpy().astype(np.float32),
     }
-    kept = _distinct_posts(posts, raw["id"], post_id, raw["target_id"])
-    if repeats := len(raw) - len(kept):
-        dropped = np.setdiff1d(np.arange(len(raw)), kept)[:EXAMPLES_PER_REASON]
-        receipt.skip("duplicate", repeats, [f"id {i}" for i in raw["id"].take(dropped).to_pylist()])
+    kept = distinct_posts(posts, raw, post_id, texts)
+    if len(kept) < len(raw):
+        skip_posts(raw, np.setdiff1d(np.arange(len(raw)), kept), DUPLICATE, gathered.receipt)
     posts = {name: column[kept] for name, column in posts.items()}
-    _complete_from_originals(posts, post_id[kept], original[kept])
+    _complete_from_originals(posts, post_id[kept], original[kept], quoted[kept])
+    ids = raw.select(["id", "target_id", "quoted_id"])
+    del raw, names
+    ends = np.cumsum([len(table) for table in accounts], dtype=int)
     return {
         "posts": pa.table(posts),
-        "post_ids": pa.table({"id": raw["id"].take(kept)}),
+        "post_ids": ids.take(kept),
         "texts": pa.table({"text": texts}),
         "mentions": _distinct_pairs(text=mentioning, account=rows["mentioned"]),
         "accounts": pa.table({"handle": handles}),
-        "attributes": _attributes(accounts, rows["account"], len(handles)),
+        "attributes": _attributes(listed, rows["account"], len(handles), ends),
         "follows": _distinct_pairs(follower=rows["follower"], followed=rows["followed"]),
-        "domains": _or_empty(domains, "domain"),
+        "domains": pa.schema({"domain": TEXT}).empty_table() if domains is None else domains,
+        "unsigned": unsigned,
+        "originals": originals,
+        "aliases": aliases,
     }
 
 
-def _or_empty(table: pa.Table | None, *columns: str) -> pa.Table:
-    return pa.table({name: pa.array([], TEXT) for name in columns}) if table is None else table
+def _distinct_rows(table: pa.Table) -> pa.Table:
+    if not len(table):
+        return table
+    distinct = table.group_by(table.column_names, use_threads=False).aggregate([])
+    return distinct.sort_by([(name, "ascending") for name in table.column_names])
 
 
-def _number_ids(raw: pa.Table) -> tuple[np.ndarray, np.ndarray]:
-    """Each post's id and its original's id, as numbers that are equal where the ids are."""
-    ids = pa.chunked_array(raw["id"].chunks + raw["target_id"].chunks, TEXT)
-    codes = ids.dictionary_encode().combine_chunks().indices.fill_null(NONE).to_numpy()
-    return codes[: len(raw)], codes[len(raw) :]
+def _complete_from_outside(raw: pa.Table, originals: pa.Table) -> pa.Table:
+    """A post that is only referred to gives a missing target and a repost's text."""
+    if not len(originals):
+        return raw
+    filled = {}
+    for name in ("quoted", "target"):
+        found = originals.take(pc.index_in(raw[f"{name}_id"], originals["id"].combine_chunks()))
+        filled[name] = pc.coalesce(raw[name], found["author"])
+    copied = pc.if_else(pc.equal(raw["kind"], REPOST), found["text"], None)
+    if copied.null_count < len(copied):
+        filled["text"] = as_dictionary(pc.coalesce(copied, raw["text"].cast(TEXT)))
+    return pa.table({name: filled.get(name, raw[name]) for name in raw.column_names})
+
+
+def _number_ids(raw: pa.Table) -> list[np.ndarray]:
+    """Each post's id and those that it refers to, as numbers that are equal where the ids are."""
+    chunks = [chunk for name in ("id", "target_id", "quoted_id") for chunk in raw[name].chunks]
+    encoded = pa.chunked_array(chunks, TEXT).dictionary_encode()
+    return np.split(np.concatenate([c.indices.fill_null(NONE) for c in encoded.chunks]), 3)
 
 
 def _number_texts(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
@@ -96,42 +123,27 @@ def _mentions(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
     return rows[text.to_numpy()].astype(np.int32), names.drop_null()
 
 
-def _known_ids(raw: pa.Table, accounts: pa.Table) -> pa.Table:
-    pairs = [raw.select(["author_id", "author"]).drop_null()]
-    if "id" in accounts.column_names:
-        # An id that several rows share is a group's, and says nothing about who is who.
-        listed = accounts.group_by("id").aggregate([("account", "min"), ("account", "count")])
-        pairs.append(listed.filter(pc.field("account_count") == 1).select(["id", "account_min"]))
-    return pa.concat_tables(table.rename_columns(["id", "handle"]) for table in pairs)
-
-
-def _distinct_posts(
-    posts: dict[str, np.ndarray],
-    ids: pa.ChunkedArray,
-    post_id: np.ndarray,
-    original_ids: pa.ChunkedArray,
-) -> np.ndarray:
-    """The rows to keep, one per id, by time. Only their content decides the order."""
-    keys = pa.table({"time": posts["time"], "id": ids, **posts, "original": original_ids})
-    order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
-    if np.bincount(post_id + 1)[1:].max(initial=0) < 2:
-        return order
-    # Of the rows with one id, the first that has a text and a time stays.
-    code = post_id[order]
-    ranked = np.lexsort((posts["time"][order] == NO_TIME, posts["text"][order] == NONE, code))
-    first = (code[ranked] == NONE) | (np.diff(code[ranked], prepend=NONE) != 0)
-    return order[np.sort(ranked[first])]
+def _known_ids(aliases: pa.Table, accounts: pa.Table) -> pa.Table:
+    if "id" not in accounts.column_names:
+        return aliases
+    # An id that several accounts share is a group's, and says nothing about who is who.
+    keyed = accounts.select(["id", "account"]).append_column(
+        "key", pc.utf8_lower(accounts["account"])
+    )
+    listed = keyed.group_by("id").aggregate([("account", "min"), ("key", "count_distinct")])
+    own = listed.filter(pc.field("key_count_distinct") == 1).select(["id", "account_min"])
+    return pa.concat_tables([aliases, own.rename_columns(ALIASES.names)])
 
 
 def _complete_from_originals(
-    posts: dict[str, np.ndarray], post_id: np.ndarray, original: np.ndarray
+    posts: dict[str, np.ndarray], post_id: np.ndarray, original: np.ndarray, quoted: np.ndarray
 ) -> None:
     """Where the original is in the collection, it gives a missing target and a repost's text."""
-    row_of = np.full(max(post_id.max(), original.max()) + 2, NONE)
+    row_of = np.full(max(post_id.max(), original.max(), quoted.max()) + 2, NONE)
     row_of[post_id] = np.arange(len(post_id))
     row_of[NONE] = NONE
-    parent = row_of[original]
-    for name, kinds in (("target", REPOST | REPLY), ("quoted", QUOTE)):
+    for name, kinds, ids in (("quoted", QUOTE, quoted), ("target", REPOST | REPLY, original)):
+        parent = row_of[ids]
         fill = (parent != NONE) & (posts[name] == NONE) & (posts["kind"] & kinds != 0)
         posts[name][fill] = posts["author"][parent[fill]]
     copies = (parent != NONE) & (posts["kind"] == REPOST) & (posts["text"][parent] != NONE)
@@ -147,13 +159,19 @@ def _distinct_pairs(**columns: np.ndarray) -> pa.Table:
     )
 
 
-def _attributes(accounts: pa.Table, rows: np.ndarray, count: int) -> pa.Table:
-    """A column per attribute with a row per account. Of several values, the first in order."""
+def _attributes(accounts: pa.Table, rows: np.ndarray, count: int, ends: np.ndarray) -> pa.Table:
+    """A column per attribute with a row per account.
+
+    Of several values, the latest table's stands, and within a table the first in order.
+    """
     columns = {}
     for name in accounts.column_names:
         if name != "account":
             values, code = fold_case(accounts[name])
             chosen = np.full(count, len(values), np.int32)
-            np.minimum.at(chosen, rows[code != NONE], code[code != NONE])
+            for part in np.split(np.arange(len(code)), ends[:-1]):
+                part = part[code[part] != NONE]
+                chosen[rows[part]] = len(values)
+                np.minimum.at(chosen, rows[part], code[part])
             columns[name] = values.take(pa.array(chosen, mask=chosen == len(values)))
     return pa.table(columns)

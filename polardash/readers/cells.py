@@ -4,16 +4,16 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polardash.readers.sources import number_as_text
-from polardash.readers.table import AmbiguousCell, Table, flags
+from polardash.readers.table import AmbiguousCell, Table, cell_text, flags
 
 TEXT = pa.large_string()
 MISSING = pa.scalar(None, TEXT)
 _DAMAGED_ID = r"^\d([.,]\d+)?[eE]\+\d\d$"
-_NO_ACCOUNT = ["", "[deleted]", "[removed]"]
+_DELETED = ["[deleted]", "[removed]"]
 _DECIMAL_POINT = re.compile(r"[-+]?(\d+|\d{1,3}(,\d{3})+)?(\.\d*)?([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][-+]?\d+)?")
 # What R, pandas and spreadsheets write for a missing number or date. An account may be called so.
@@ -23,17 +23,9 @@ NOT_AVAILABLE = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"]
 def text(cells: pa.Array) -> pa.Array:
     """Trimmed text, with null for an empty cell."""
     if pa.types.is_floating(cells.type):
-        cells = per_distinct(cells, lambda numbers: pa.array(map(number_as_text, numbers), TEXT))
+        cells = per_distinct(cells, lambda numbers: pa.array(map(cell_text, numbers), TEXT))
     trimmed = pc.utf8_trim_whitespace(cells.cast(TEXT))
     return missing_where(trimmed, pc.equal(trimmed, ""))
-
-
-def partition(cells: pa.Array, separator: str) -> tuple[pa.Array, pa.Array]:
-    """The text before the first separator, and the text after it (null if there is none)."""
-    parts = pc.list_slice(
-        pc.split_pattern(cells, separator, max_splits=1), 0, 2, return_fixed_size_list=True
-    )
-    return pc.list_element(parts, 0), pc.list_element(parts, 1)
 
 
 def missing_where(cells: pa.Array, mask: pa.Array) -> pa.Array:
@@ -83,15 +75,34 @@ def is_damaged(ids: pa.Array) -> pa.Array:
 
 def account_name(cells: pa.Array) -> pa.Array:
     names = pc.utf8_ltrim(normalised(identifier(cells), "NFKC"), "@")
-    return missing_where(names, pc.is_in(names, pa.array(_NO_ACCOUNT)))
+    return missing_where(names, pc.is_in(names, pa.array(["", *_DELETED])))
 
 
-def require_accounts(table: Table, *columns: str) -> None:
+def is_deleted(cells: pa.Array) -> np.ndarray:
+    """Whether a cell says that there was an author, who is gone."""
+    return flags(pc.is_in(text(cells), pa.array(_DELETED)))
+
+
+def require_accounts(table: Table, *columns: str, allow_deleted: bool = False) -> None:
     """Clean these columns of account names, and skip the rows that name no one."""
     for name in columns:
-        table.columns[name] = account_name(table[name])
-        table.skip(flags(pc.is_null(table[name])), f"no {name}")
+        written = table[name]
+        table.columns[name] = account_name(written)
+        nameless = flags(pc.is_null(table[name]))
+        if allow_deleted and nameless.any():
+            nameless = nameless & ~is_deleted(written)
+        table.skip(nameless, f"no {name}")
         table.skip(flags(is_damaged(table[name])), f"{name} id rounded by a spreadsheet")
+
+
+def undamaged(table: Table, name: str, ids: pa.Array) -> pa.Array:
+    damaged = is_damaged(ids)
+    if count := pc.sum(damaged).as_py():
+        table.receipt.notes.append(
+            f"{table.file}: a spreadsheet rounded {count:,} values of “{name}” to the form "
+            "1.32E+18. The posts are kept, and these ids are not used to match or merge anything."
+        )
+    return missing_where(ids, damaged)
 
 
 def parse_numbers(table: Table, name: str, low: float, high: float, expected: str) -> None:

@@ -1,11 +1,11 @@
 """CSV and TSV. Well-formed files go through Arrow; the others are read line by line."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 import charset_normalizer
 import numpy as np
@@ -14,12 +14,14 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from polardash.errors import InputError
-from polardash.readers.receipt import Receipt
+from polardash.readers import limits
+from polardash.readers.files import File, Unrecognised
+from polardash.readers.receipt import EXCERPT_LENGTH, Receipt
 from polardash.readers.table import (
     HEADER_SEARCH_ROWS,
     Layouts,
     Table,
-    is_header,
+    best_header,
     missing_columns,
 )
 
@@ -36,53 +38,61 @@ class _Header:
     names: list[str]
 
 
-def read_delimited(path: Path, layouts: Layouts, receipt: Receipt) -> Table:
-    encoding, lines = _first_lines(path)
-    header = _find_header(path.name, lines, layouts)
-    cells = _read_well_formed(path, encoding, header)
+def read_delimited(file: File, layouts: Layouts, receipt: Receipt) -> Table:
+    encoding, lines = first_lines(file)
+    header = _find_header(file.name, lines, layouts)
+    cells = _read_well_formed(file, encoding, header)
     if cells is not None:
-        return Table.of(path.name, cells, header.line + 1 + np.arange(len(cells)), receipt)
-    try:
-        return _read_line_by_line(path, encoding, header, receipt)
-    except UnicodeDecodeError:
-        raise InputError(f"{path.name} mixes text encodings. Save it as UTF-8.") from None
+        return Table.of(file.name, cells, header.line + 1 + np.arange(len(cells)), receipt)
+    return _read_line_by_line(file, encoding, header, receipt)
 
 
-def _first_lines(path: Path) -> tuple[str, list[str]]:
-    with path.open("rb") as file:
-        sample = file.read(_SAMPLE_BYTES)
+def first_lines(file: File) -> tuple[str, list[str]]:
+    """The file's encoding, and the lines that begin it."""
+    with file.path.open("rb") as stream:
+        sample = stream.read(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:
         sample = sample.rpartition(b"\n")[0] or sample
     match = charset_normalizer.from_bytes(
         sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise InputError(f"{path.name} is not a text table. Save it as CSV in UTF-8.")
-    return match.encoding, str(match)[:200_000].splitlines()[:HEADER_SEARCH_ROWS]
+        raise Unrecognised(f"{file.name} is not a text table. Save it as CSV in UTF-8.")
+    return match.encoding, re.split(r"\r\n?|\n", str(match)[:200_000])
+
+
+def text_lines(file: File, encoding: str) -> Iterator[str]:
+    try:
+        with file.path.open(encoding=encoding, newline="") as stream:
+            yield from limits.lines(file.name, stream)
+    except UnicodeDecodeError:
+        raise InputError(f"{file.name} mixes text encodings. Save it as UTF-8.") from None
 
 
 def _find_header(file: str, lines: list[str], layouts: Layouts) -> _Header:
     if not any(line.strip() for line in lines):
-        raise InputError(f"{file} is empty.")
-    found = [
-        _Header(number, separator, names)
-        for number, line in enumerate(lines, 1)
-        for separator in SEPARATORS
-        for names in csv.reader([line[:50_000]], delimiter=separator, skipinitialspace=True)
-        if is_header(names, layouts)
-    ]
-    if not found:
+        raise Unrecognised(f"{file} is empty.")
+    candidates = []
+    for number, line in enumerate(lines[:HEADER_SEARCH_ROWS], 1):
+        splits = [
+            _Header(number, separator, names)
+            for separator in SEPARATORS
+            for names in csv.reader([line[:50_000]], delimiter=separator, skipinitialspace=True)
+        ]
+        candidates += sorted(splits, key=lambda header: -len(header.names))
+    best = best_header([header.names for header in candidates], layouts)
+    if best is None:
         raise missing_columns(file, [next(line for line in lines if line.strip())], layouts)
-    # A line such as "Author: Ann" above the table names fewer columns than the table's header.
-    return max(found, key=lambda header: sum(map(bool, header.names)))
+    return candidates[best]
 
 
-def _read_well_formed(path: Path, encoding: str, header: _Header) -> pa.Table | None:
+def _read_well_formed(file: File, encoding: str, header: _Header) -> pa.Table | None:
     """The cells, or None if any line is irregular."""
     columns = [str(number) for number in range(len(header.names))]
     try:
         cells = pyarrow.csv.read_csv(
-            path,
+            # Given a path, Arrow would unpack by the ending of its name.
+            pa.OSFile(str(file.path)),
             pyarrow.csv.ReadOptions(
                 skip_rows=header.line, column_names=columns, encoding=encoding.replace("_", "-")
             ),
@@ -113,40 +123,40 @@ def _has_line_break(column: pa.ChunkedArray) -> bool:
     return any(b"\n" in text or b"\r" in text for text in texts)
 
 
-def _read_line_by_line(path: Path, encoding: str, header: _Header, receipt: Receipt) -> Table:
+def _read_line_by_line(file: File, encoding: str, header: _Header, receipt: Receipt) -> Table:
     width = len(header.names)
     # Trailing separators make unnamed columns, which a row need not fill.
     needed = max(index for index, name in enumerate(header.names) if name.strip()) + 1
-    numbers, broken = [], []
+    numbers, broken, excerpts = [], [], []
 
     def rows(lines: Iterator[str]) -> Iterator[list[str]]:
         records = _records(lines, header.separator, needed, width)
-        for number, (cells, ended) in enumerate(records, header.line + 1):
+        for number, (cells, line) in enumerate(records, header.line + 1):
             if cells is not None and not any(cell.strip() for cell in cells):
                 continue
             # A short row has left its last cells out, unless the file was cut in the middle of it.
-            if cells is None or (len(cells) < needed and not ended):
-                broken.append(f"{path.name}, row {number}")
+            if cells is None or (len(cells) < needed and not line.endswith(("\n", "\r"))):
+                broken.append(f"{file.name}, row {number}")
+                excerpts.append(line[:EXCERPT_LENGTH])
             else:
                 numbers.append(number)
                 yield (cells + [""] * width)[:width]
 
     batches = []
-    with path.open(encoding=encoding, newline="") as file:
-        remaining = rows(islice(file, header.line, None))
-        while batch := list(islice(remaining, _BATCH_ROWS)):
-            columns = [pa.array(cells, pa.large_string()) for cells in zip(*batch, strict=True)]
-            batches.append(pa.record_batch(columns, header.names))
-    receipt.skip("broken line", len(broken), broken)
+    remaining = rows(islice(text_lines(file, encoding), header.line, None))
+    while batch := list(islice(remaining, _BATCH_ROWS)):
+        columns = [pa.array(cells, pa.large_string()) for cells in zip(*batch, strict=True)]
+        batches.append(pa.record_batch(columns, header.names))
+    receipt.skip("broken line", len(broken), broken, excerpts)
     schema = pa.schema([(name, pa.large_string()) for name in header.names])
     cells = pa.Table.from_batches(batches, schema)
-    return Table.of(path.name, cells, np.array(numbers, int), receipt, len(broken))
+    return Table.of(file.name, cells, np.array(numbers, int), receipt, len(broken))
 
 
 def _records(
     lines: Iterator[str], separator: str, needed: int, width: int
-) -> Iterator[tuple[list[str] | None, bool]]:
-    """Each record's cells (None if it is broken), and whether a line end closed it.
+) -> Iterator[tuple[list[str] | None, str]]:
+    """Each record's cells (None if it is broken), and its line.
 
     A record that fails costs its first line only: the lines that it swallowed are read again.
     """
@@ -172,4 +182,4 @@ def _records(
             sound = len(taken) == 1 and taken[0].count('"') % 2 == 0 and len(cells) == width
         if not sound:
             again.extendleft(reversed(taken[1:]))
-        yield (cells if sound else None), taken[-1].endswith(("\n", "\r"))
+        yield (cells, taken[-1]) if sound else (None, taken[0])

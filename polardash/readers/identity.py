@@ -7,6 +7,9 @@ import pyarrow.compute as pc
 from polardash.dataset import NONE
 from polardash.readers.cells import TEXT, is_damaged
 
+# More handles than this under one id show that it is a filler, and no account's.
+_MOST_HANDLES = 8
+
 
 def sorted_codes(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     """The distinct values in order, and each value's place among them (NONE if missing)."""
@@ -41,8 +44,7 @@ def number_accounts(
     """
     names = pa.chunked_array([c for column in columns.values() for c in column.chunks], TEXT)
     handles, codes = fold_case(names)
-    aliases = _aliases(ids)
-    if len(aliases):
+    if len(ids) and len(aliases := _aliases(ids)):
         alias = pc.index_in(pc.utf8_lower(handles), aliases["alias"].combine_chunks())
         if alias.null_count < len(alias):
             renamed = pc.coalesce(aliases["handle"].take(alias), handles)
@@ -56,9 +58,11 @@ def _aliases(ids: pa.Table) -> pa.Table:
     ids = ids.drop_null().group_by(["id", "handle"]).aggregate([])
     ids = ids.filter(pc.invert(is_damaged(ids["id"].combine_chunks())))
     ids = ids.append_column("key", pc.utf8_lower(ids["handle"]))
-    chosen = ids.group_by("id").aggregate([("handle", "min")])
-    ids = ids.join(chosen, "id")
+    chosen = ids.group_by("id").aggregate([("handle", "min"), ("key", "count_distinct")])
+    chosen = chosen.filter(pc.field("key_count_distinct") <= _MOST_HANDLES)
+    ids = ids.join(chosen, "id", join_type="inner")
     # An id that is also someone's handle (as in lists that number their accounts) is ambiguous.
+    ids = ids.set_column(ids.column_names.index("id"), "id", pc.utf8_lower(ids["id"]))
     by_id = ids.filter(pc.invert(pc.is_in(ids["id"], ids["key"].combine_chunks())))
     by_old_handle = ids.filter(pc.not_equal(ids["key"], pc.utf8_lower(ids["handle_min"])))
     aliases = pa.concat_tables(

@@ -1,4 +1,4 @@
-"""polardash's own posts table and edge list, and the shape in which every reader hands over."""
+"""polardash's own posts table and edge list."""
 
 import numpy as np
 import pyarrow as pa
@@ -6,41 +6,20 @@ import pyarrow.compute as pc
 
 from polardash.dataset import POST, QUOTE, REPLY, REPOST
 from polardash.readers import cells
+from polardash.readers.collection import Collection, raw_posts
 from polardash.readers.table import Table, as_dictionary, flags
-from polardash.readers.times import UTC_SECONDS, parse_times
+from polardash.readers.times import parse_times
 
-POSTS_LAYOUT, EDGES_LAYOUT = ("author",), ("source", "target")
-RAW_POSTS = pa.schema(
-    {
-        "id": cells.TEXT,
-        "author": cells.TEXT,
-        "author_id": cells.TEXT,
-        "time": UTC_SECONDS,
-        "kind": pa.int8(),
-        "target": cells.TEXT,
-        "quoted": cells.TEXT,
-        "target_id": cells.TEXT,
-        "text": pa.dictionary(pa.int32(), cells.TEXT),
-        "weight": pa.float64(),
-        "likes": pa.float64(),
-    }
-)
 KINDS = {
-    **dict.fromkeys(("post", "tweet", "original"), POST),
-    **dict.fromkeys(("repost", "retweet", "rt", "boost", "share"), REPOST),
-    **dict.fromkeys(("reply", "comment"), REPLY),
-    "quote": QUOTE,
+    **dict.fromkeys(("post", "tweet", "original", "mention", "mentions"), POST),
+    **dict.fromkeys(("repost", "retweet", "retweeted", "reposted", "rt", "boost", "share"), REPOST),
+    **dict.fromkeys(("reply", "comment", "replied_to", "replies to"), REPLY),
+    **dict.fromkeys(("quote", "quoted", "quote tweet"), QUOTE),
 }
+# Columns that name the target, and by that the kind.
+_TARGET_COLUMNS = {"reposted": REPOST, "replied_to": REPLY, "quoted": QUOTE}
 _REPOST_PREFIX = r"^RT @(?P<name>[\pL\pN_]+(?:[.@-][\pL\pN_]+)*)[:.]?\s*"
 _LARGEST_COUNT = 1e15
-
-
-def raw_posts(count: int, **columns: pa.Array) -> pa.Table:
-    """A table of RAW_POSTS. What a format lacks stays missing."""
-    return pa.table(
-        [columns[f.name] if f.name in columns else pa.nulls(count, f.type) for f in RAW_POSTS],
-        schema=RAW_POSTS,
-    )
 
 
 def split_repost(text: pa.Array) -> tuple[pa.Array, pa.Array]:
@@ -54,60 +33,94 @@ def split_repost(text: pa.Array) -> tuple[pa.Array, pa.Array]:
     )
 
 
-def read_posts(table: Table, timezone: str) -> pa.Table:
-    table.register("posts table")
-    cells.require_accounts(table, "author")
+def read_posts(table: Table, timezone: str, into: Collection) -> None:
+    cells.require_accounts(table, "author", allow_deleted=True)
     parse_times(table, timezone)
     table.parse("kind", _kinds, "post, repost, reply or quote")
-    cells.parse_numbers(table, "likes", 0, _LARGEST_COUNT, "a count")
+    cells.parse_numbers(table, "likes", -_LARGEST_COUNT, _LARGEST_COUNT, "a count")
 
     written = table["text"] if "text" in table else as_dictionary(table["text"])
     texts = cells.text(written.dictionary)
     reposted, originals = split_repost(texts)
     reposted = reposted.take(written.indices)
     guessed = np.where(flags(pc.is_valid(reposted)), REPOST, POST).astype(np.int8)
-    kind = pc.coalesce(table["kind"], guessed)
+    named = cells.undamaged(table, "target_author", cells.account_name(table["target_author"]))
+    kind, target, quoted = _kinds_and_targets(table, guessed, named)
     is_repost, is_quote = pc.equal(kind, REPOST), pc.equal(kind, QUOTE)
-    named = _undamaged(table, "target_author", cells.account_name(table["target_author"]))
-    unexplained = flags(pc.is_valid(named)) & flags(pc.is_null(table["kind"])) & (guessed == POST)
+    unexplained = flags(pc.is_valid(named)) & flags(pc.is_null(table["kind"]))
+    unexplained &= flags(pc.equal(kind, POST))
     if unexplained.any():
         table.receipt.notes.append(
             f"{table.file}: {unexplained.sum():,} rows have a target_author but no kind, so they "
             "count as plain posts. Give them the kind repost, reply or quote."
         )
-    replied = pc.if_else(pc.equal(kind, REPLY), named, cells.MISSING)
     text = pa.DictionaryArray.from_arrays(written.indices, texts)
     if originals is not texts:
         shift = pc.if_else(is_repost, len(texts), 0).cast(pa.int32())
         both = pa.concat_arrays([texts, originals])
         text = pa.DictionaryArray.from_arrays(pc.add(written.indices, shift), both)
-    return raw_posts(
+    if "author_id" in table:
+        into.add_aliases(_ids(table, "author_id"), table["author"])
+    original = cells.undamaged(table, "target_id", cells.identifier(table["target_id"]))
+    posts = raw_posts(
         len(table),
-        id=_undamaged(table, "id", cells.without_placeholders(cells.identifier(table["id"]))),
+        id=_ids(table, "id"),
         author=table["author"],
         time=table["time"],
         kind=kind,
-        target=pc.if_else(is_repost, pc.coalesce(named, reposted), replied),
-        quoted=pc.if_else(is_quote, named, cells.MISSING),
-        target_id=_undamaged(table, "target_id", cells.identifier(table["target_id"])),
+        target=pc.if_else(is_repost, pc.coalesce(target, reposted), target),
+        target_id=cells.missing_where(original, is_quote),
+        quoted=quoted,
+        quoted_id=pc.if_else(is_quote, original, cells.MISSING),
         text=text,
         likes=table["likes"],
     )
+    into.posts.append(posts)
 
 
-def read_edges(table: Table, timezone: str) -> pa.Table:
-    table.register("edge list")
+def read_edges(table: Table, timezone: str, into: Collection) -> None:
     cells.require_accounts(table, "source", "target")
     parse_times(table, timezone)
     cells.parse_numbers(table, "weight", 0, _LARGEST_COUNT, "a weight of 0 or more")
-    return raw_posts(
+    table.parse("kind", _kinds, "repost, reply or quote")
+    table.skip(flags(pc.equal(table["kind"], POST)), "not a repost, reply or quote")
+    kind = table["kind"].fill_null(REPOST)
+    is_quote = pc.equal(kind, QUOTE)
+    edges = raw_posts(
         len(table),
         author=table["source"],
-        target=table["target"],
         time=table["time"],
+        kind=kind,
+        target=cells.missing_where(table["target"], is_quote),
+        quoted=pc.if_else(is_quote, table["target"], cells.MISSING),
+        text=as_dictionary(cells.text(table["text"])),
         weight=table["weight"],
-        kind=pa.array(np.full(len(table), REPOST, np.int8)),
     )
+    into.posts.append(edges)
+
+
+def _kinds_and_targets(
+    table: Table, guessed: np.ndarray, named: pa.Array
+) -> tuple[pa.Array, pa.Array, pa.Array]:
+    """Each row's kind, whom it reposts or replies to, and whom it quotes."""
+    accounts = {}
+    for name, flag in _TARGET_COLUMNS.items():
+        if name in table:
+            names = cells.without_placeholders(cells.account_name(table[name]))
+            accounts[flag] = cells.undamaged(table, name, names)
+            guessed = guessed | flag * flags(pc.is_valid(names))
+    guessed = np.where(guessed & REPOST, REPOST, guessed).astype(np.int8)
+    kind = pc.coalesce(table["kind"], guessed)
+
+    def of(flag: int) -> pa.Array:
+        names = pc.coalesce(accounts[flag], named) if flag in accounts else named
+        return pc.if_else(kind.to_numpy() & flag != 0, names, cells.MISSING)
+
+    return kind, pc.coalesce(of(REPOST), of(REPLY)), of(QUOTE)
+
+
+def _ids(table: Table, name: str) -> pa.Array:
+    return cells.undamaged(table, name, cells.without_placeholders(cells.identifier(table[name])))
 
 
 def _kinds(column: pa.Array) -> pa.Array:
@@ -115,13 +128,3 @@ def _kinds(column: pa.Array) -> pa.Array:
         return pa.array([KINDS.get(word.lower().rstrip(".")) for word in written], pa.int8())
 
     return cells.per_distinct(cells.text(column), convert)
-
-
-def _undamaged(table: Table, name: str, ids: pa.Array) -> pa.Array:
-    damaged = cells.is_damaged(ids)
-    if count := pc.sum(damaged).as_py():
-        table.receipt.notes.append(
-            f"{table.file}: a spreadsheet rounded {count:,} values of “{name}” to the form "
-            "1.32E+18. The posts are kept, and these ids are not used to match or merge anything."
-        )
-    return cells.missing_where(ids, damaged)

@@ -1,21 +1,22 @@
-"""Open a table from whatever holds it: a text file, Parquet, a workbook or a DataFrame."""
+"""Open a table from whatever holds it: a text file, JSON, Parquet, a workbook or a DataFrame."""
 
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
-from python_calamine import CalamineError, CalamineWorkbook
 
 from polardash.errors import InputError
 from polardash.readers.delimited import read_delimited
+from polardash.readers.files import File, as_file
 from polardash.readers.receipt import Receipt
 from polardash.readers.table import (
     HEADER_SEARCH_ROWS,
     Layouts,
     Table,
+    best_header,
+    cell_text,
     is_header,
     missing_columns,
 )
@@ -23,43 +24,38 @@ from polardash.readers.table import (
 if TYPE_CHECKING:
     import pandas as pd
 
-TableSource: TypeAlias = "str | Path | pd.DataFrame"
-
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# A spreadsheet keeps 15 digits of a number, so a longer id has lost its last ones.
-_EXACT_BELOW = 1e15
-
-
-def first_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(4096)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+TableSource: TypeAlias = "str | Path | File | Table | pd.DataFrame"
 
 
 def open_table(source: TableSource, layouts: Layouts, receipt: Receipt) -> Table:
-    if not isinstance(source, str | Path):
+    if isinstance(source, Table):
+        source.receipt = receipt
+        return source
+    if not isinstance(source, str | Path | File):
         return _typed("The DataFrame", _from_frame(source), layouts, receipt)
-    path = Path(source)
-    start = first_bytes(path)
+    file = as_file(source)
+    file.require_data()
+    if file.kind == "parquet":
+        return _read_parquet(file, layouts, receipt)
+    if file.kind == "workbook":
+        return _read_workbook(file, layouts, receipt)
+    if file.kind == "json":
+        from polardash.readers.json_tables import read_json_table
+
+        return read_json_table(file, layouts, receipt)
+    return read_delimited(file, layouts, receipt)
+
+
+def _read_parquet(file: File, layouts: Layouts, receipt: Receipt) -> Table:
     try:
-        if start.startswith(b"PAR1"):
-            return _typed(path.name, pyarrow.parquet.ParquetFile(path).read(), layouts, receipt)
-        if start.startswith(_WORKBOOK_STARTS):
-            return _read_workbook(path, layouts, receipt)
-    except (pa.ArrowException, CalamineError, OSError) as error:
-        raise InputError(f"{path.name} is damaged, or is not a table: {error}") from None
-    return read_delimited(path, layouts, receipt)
-
-
-def number_as_text(number: float) -> str | None:
-    """A stored number as it was typed. One too long to be exact shows as damaged: 1.32E+18."""
-    if number != number:
-        return None
-    if abs(number) >= _EXACT_BELOW:
-        return f"{number:.14E}"
-    return str(int(number)) if number == int(number) else repr(number)
+        parquet = pyarrow.parquet.ParquetFile(file.path)
+        if not is_header(
+            names := parquet.schema_arrow.empty_table().flatten().column_names, layouts
+        ):
+            raise missing_columns(file.name, names, layouts)
+        return _typed(file.name, parquet.read().flatten(), layouts, receipt)
+    except (pa.ArrowException, OSError) as error:
+        raise _damaged(file, error) from None
 
 
 def _typed(file: str, cells: pa.Table, layouts: Layouts, receipt: Receipt) -> Table:
@@ -79,29 +75,32 @@ def _from_frame(frame: "pd.DataFrame") -> pa.Table:
     return pa.table(columns, [str(name) for name in frame.columns])
 
 
-def _read_workbook(path: Path, layouts: Layouts, receipt: Receipt) -> Table:
-    with path.open("rb") as file:
-        workbook = CalamineWorkbook.from_filelike(file)
+def _read_workbook(file: File, layouts: Layouts, receipt: Receipt) -> Table:
+    """The first sheet that has such a table."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
     first_row: list[object] = []
-    for name in workbook.sheet_names:
-        rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
-            skip_empty_area=False
-        )
-        first_row = first_row or list(rows[0] if rows else [])
-        top = range(min(len(rows), HEADER_SEARCH_ROWS))
-        if headers := [n for n in top if is_header(rows[n], layouts)]:
-            header = max(headers, key=lambda n: sum(cell != "" for cell in rows[n]))
-            body = rows[header + 1 :]
-            columns = [
-                pa.array([_cell_text(row[index]) for row in body], pa.large_string())
-                for index in range(len(rows[header]))
-            ]
-            cells = pa.table(columns, [str(cell) for cell in rows[header]])
-            return Table.of(path.name, cells, header + 2 + np.arange(len(body)), receipt)
-    raise missing_columns(path.name, first_row, layouts)
+    try:
+        with file.path.open("rb") as stream:
+            workbook = CalamineWorkbook.from_filelike(stream)
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
+            first_row = first_row or list(rows[0] if rows else [])
+            if (header := best_header(rows[:HEADER_SEARCH_ROWS], layouts)) is not None:
+                break
+        else:
+            raise missing_columns(file.name, first_row, layouts)
+    except CalamineError as error:
+        raise _damaged(file, error) from None
+    body = rows[header + 1 :]
+    columns = [
+        pa.array([cell_text(row[index]) for row in body], pa.large_string())
+        for index in range(len(rows[header]))
+    ]
+    cells = pa.table(columns, [str(cell) for cell in rows[header]])
+    return Table.of(file.name, cells, header + 2 + np.arange(len(body)), receipt)
 
 
-def _cell_text(cell: object) -> str | None:
-    if isinstance(cell, float):
-        return number_as_text(cell)
-    return cell.isoformat() if isinstance(cell, date) else str(cell)
+def _damaged(file: File, error: Exception) -> InputError:
+    return InputError(f"{file.name} is damaged, or is not a table: {error}")

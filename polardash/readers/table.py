@@ -4,21 +4,27 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from polardash.errors import InputError
+from polardash.readers.files import Unrecognised
 from polardash.readers.receipt import EXAMPLES_PER_REASON, Receipt
 
 HEADER_SEARCH_ROWS = 30
 # A stray bad cell costs its row. More than this share means that the column is misunderstood.
 STRAY_SHARE = 0.01
 
-# The column sets, any one of which makes a table usable.
+# A spreadsheet keeps 15 digits of a number, so a longer id has lost its last ones.
+_EXACT_BELOW = 1e15
+
+# The column sets, any one of which makes a table usable. "user|handle" is either of those.
 Layouts = Sequence[tuple[str, ...]]
+ANY_HEADER: Layouts = [()]
 
 
 def column_name(written: object) -> str:
@@ -27,16 +33,41 @@ def column_name(written: object) -> str:
     return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", plain)).strip("_").lower()
 
 
+def cell_text(cell: object) -> str | None:
+    """A stored value as it was typed. A number too long to be exact shows as damaged: 1.32E+18."""
+    if not isinstance(cell, float):
+        return cell.isoformat() if isinstance(cell, date) else str(cell)
+    if cell != cell:
+        return None
+    if abs(cell) >= _EXACT_BELOW:
+        return f"{cell:.14E}"
+    return str(int(cell)) if cell == int(cell) else repr(cell)
+
+
 def is_header(cells: Sequence[object], layouts: Layouts) -> bool:
     names = {column_name(cell) for cell in cells}
-    return any(names.issuperset(layout) for layout in layouts)
+    return any(all(names & set(part.split("|")) for part in layout) for layout in layouts)
 
 
-def missing_columns(file: str, found: Sequence[object], layouts: Layouts) -> InputError:
-    wanted = ", or ".join(" and ".join(f"“{name}”" for name in layout) for layout in layouts)
-    start = ", ".join(str(cell) for cell in found)[:120]
+def best_header(rows: Sequence[Sequence[object]], layouts: Layouts) -> int | None:
+    """Which of a file's first rows is its header.
+
+    A title such as "Author, Ann" names fewer columns than the header, and so do the data's rows.
+    """
+    names = [sum(bool(re.match(r"\s*\W?[^\W\d]", str(cell))) for cell in row) for row in rows]
+    if layouts is ANY_HEADER:
+        return next((number for number, count in enumerate(names) if count > 1), None)
+    found = [number for number, row in enumerate(rows) if is_header(row, layouts)]
+    return max(found, key=names.__getitem__, default=None)
+
+
+def missing_columns(file: str, found: Sequence[object], layouts: Layouts) -> Unrecognised:
+    wanted = ", or ".join(
+        " and ".join(f"“{part.partition('|')[0]}”" for part in layout) for layout in layouts[:2]
+    )
+    start = ", ".join(str(cell) for cell in found)[:120].replace("\t", ", ")
     seen = f"Its first row is: {start}" if start.isprintable() else "It does not look like a table."
-    return InputError(f"{file} needs a header row with the column {wanted}. {seen}")
+    return Unrecognised(f"{file} needs a header row with the column {wanted}. {seen}")
 
 
 @dataclass
@@ -51,22 +82,26 @@ class Table:
     row_numbers: np.ndarray
     receipt: Receipt
     broken_rows: int = 0
+    repeated: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def of(
         cls, file: str, cells: pa.Table, row_numbers: np.ndarray, receipt: Receipt, broken: int = 0
     ) -> "Table":
         names = [column_name(name) for name in cells.column_names]
-        for name, count in Counter(names).items():
-            if name and count > 1:
-                raise InputError(f"{file} has {count} columns named “{name}”. Keep one of them.")
+        # twarc has both author_id and author.id.
+        names = [
+            written.lower() if "." in written and names.count(name) > 1 else name
+            for name, written in zip(names, cells.column_names, strict=True)
+        ]
         columns = {
             name: (as_dictionary(column) if name == "text" else column).combine_chunks()
             for name, column in zip(names, cells.columns, strict=True)
             if name
         }
-        table = cls(file, columns, row_numbers, receipt, broken)
+        table = cls(file, columns, row_numbers, receipt, broken, Counter(names))
         table._drop_empty_rows()
+        table._skip_repeated_headers(dict(zip(names, cells.column_names, strict=True)))
         return table
 
     def __len__(self) -> int:
@@ -77,6 +112,8 @@ class Table:
 
     def __getitem__(self, name: str) -> pa.Array:
         """A column. One that the file lacks is all missing."""
+        if (count := self.repeated[name]) > 1:
+            raise InputError(f"{self.file} has {count} columns named “{name}”. Keep one of them.")
         return self.columns[name] if name in self else pa.nulls(len(self), pa.large_string())
 
     def register(self, format: str) -> None:
@@ -98,9 +135,33 @@ class Table:
         self.skip(unread, f"unreadable {name}")
 
     def skip(self, rows: np.ndarray, reason: str) -> None:
-        places = [f"{self.file}, row {n}" for n in self.row_numbers[rows][:EXAMPLES_PER_REASON]]
-        self.receipt.skip(reason, int(rows.sum()), places)
+        first = np.flatnonzero(rows)[:EXAMPLES_PER_REASON]
+        places = [f"{self.file}, row {number}" for number in self.row_numbers[first]]
+        self.receipt.skip(reason, int(rows.sum()), places, [self._excerpt(row) for row in first])
         self._drop(rows)
+
+    def sample(self, name: str, count: int = 200) -> list[str]:
+        """Some of a column's distinct values, whatever the order of the rows."""
+        cells = self.columns[name]
+        distinct = cells.dictionary if pa.types.is_dictionary(cells.type) else pc.unique(cells)
+        if len(distinct) > count:
+            distinct = distinct.sort().take(np.linspace(0, len(distinct) - 1, count).astype(int))
+        written = (cell_text(value) for value in distinct.drop_null().to_pylist())
+        return [value.strip() for value in written if value and value.strip()]
+
+    def _excerpt(self, row: int) -> str:
+        cells = (column[int(row)].as_py() for column in self.columns.values())
+        return ", ".join("" if cell is None else str(cell) for cell in cells)
+
+    def _skip_repeated_headers(self, header: dict[str, str]) -> None:
+        """Files that were joined end to end repeat their header."""
+        rows = np.full(len(self), len(self.columns) > 1)
+        for name, cells in self.columns.items():
+            if rows.any() and not pa.types.is_dictionary(cells.type):
+                is_text = pa.types.is_large_string(cells.type)
+                rows &= flags(pc.equal(cells, header[name])) if is_text else False
+        self.broken_rows += int(rows.sum())
+        self.skip(rows, "repeated header")
 
     def _drop(self, rows: np.ndarray) -> None:
         if rows.any():

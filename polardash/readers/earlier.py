@@ -1,0 +1,57 @@
+"""A stored data set as the rows that it came from, so that more files can join them."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polardash.dataset import NO_TIME, NONE, Dataset
+from polardash.readers.collection import RAW_POSTS, Collection, raw_posts
+from polardash.readers.table import as_dictionary
+from polardash.readers.times import UTC_SECONDS
+
+
+def restore(data: Dataset) -> Collection:
+    def names(accounts: np.ndarray) -> pa.Array:
+        return data.handles.take(pa.array(accounts, mask=accounts == NONE))
+
+    gathered, posts, receipt = Collection(), data.posts, data.facts.receipt
+    for kind, account in receipt["companions"].items():
+        gathered.receipts[kind].absorb(account)
+    gathered.originals.append(data.table("originals"))
+    gathered.aliases.append(data.table("aliases"))
+    follower, followed = data.follows
+    gathered.follows.append(pa.table({"follower": names(follower), "followed": names(followed)}))
+    if data.attributes:
+        gathered.accounts.append(data.table("attributes").append_column("account", data.handles))
+    if receipt["follows_are_the_network"]:
+        return gathered
+
+    gathered.receipt.absorb(receipt)
+    ids, unsigned = data.table("post_ids"), data.table("unsigned")
+    signed = raw_posts(
+        len(posts),
+        **{name: ids[name] for name in ids.column_names},
+        **{name: names(getattr(posts, name)) for name in ("author", "target", "quoted")},
+        time=pa.array(posts.time, mask=posts.time == NO_TIME).cast(UTC_SECONDS),
+        kind=pa.array(posts.kind),
+        text=pa.DictionaryArray.from_arrays(
+            pa.array(posts.text, mask=posts.text == NONE), data.texts
+        ),
+        likes=pa.array(posts.likes.astype(float), from_pandas=True),
+        weight=pa.array(posts.weight),
+    )
+    columns = {name: unsigned[name] for name in RAW_POSTS.names}
+    columns |= {"text": as_dictionary(unsigned["text"]), "time": unsigned["time"].cast(UTC_SECONDS)}
+    gathered.posts += [signed, raw_posts(len(unsigned), **columns)]
+    return gathered
+
+
+def corrected_domains(earlier: pa.Table, later: pa.Table) -> pa.Table:
+    """Both lists as one. Where both rate a domain on a dimension, the later rating stands."""
+    both = pa.concat_tables([later, earlier], promote_options="default")
+    rated = [name for name in both.column_names if name != "domain"]
+    known = pc.ScalarAggregateOptions(skip_nulls=True)
+    merged = both.group_by("domain", use_threads=False).aggregate(
+        [(n, "first", known) for n in rated]
+    )
+    return merged.rename_columns(["domain", *rated]).sort_by("domain")

@@ -1,0 +1,120 @@
+"""Many files into one collection: folders and archives opened, and each file counted once."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from polardash.errors import InputError
+from polardash.readers.collection import Collection
+from polardash.readers.files import File, Unrecognised, as_file, files_in, unpacked
+from polardash.readers.receipt import DUPLICATE, Receipt
+from polardash.readers.recognition import Found, recognise
+from polardash.readers.table import Table
+
+# In a folder or an archive, only a name like these makes a file one of the optional tables.
+_COMPANION_NAMES = {"accounts": "accounts|nodes", "follows": "follows", "domains": "domains"}
+_NAMED_LEFT_OUT = 5
+
+
+@dataclass(frozen=True)
+class Source:
+    """A path, File or DataFrame, with what the user says of it: its kind, its columns."""
+
+    content: Any
+    kind: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Gathering:
+    timezone: str
+    progress: Callable[[str], None]
+    gathered: Collection = field(default_factory=Collection)
+    companions: dict[str, list[Table]] = field(default_factory=lambda: defaultdict(list))
+    directions: set[bool | None] = field(default_factory=set)
+    timezones: set[str] = field(default_factory=set)
+    left_out: list[Unrecognised] = field(default_factory=list)
+    taken: set[Path] = field(default_factory=set)
+
+    def read(self, source: Source) -> None:
+        if not isinstance(source.content, str | Path | File):
+            self._add(recognise(source.content, source.kind, source.columns, self.timezone), None)
+            return
+        for file in self._files(as_file(source.content)):
+            try:
+                self._add(self._recognise(file, source), file)
+            except Unrecognised as refusal:
+                if file.chosen:
+                    raise
+                self.left_out.append(refusal)
+
+    def note_left_out(self) -> None:
+        if count := len(self.left_out):
+            reasons = [str(refusal).partition("\n")[0] for refusal in self.left_out]
+            more = [f"So were {count - _NAMED_LEFT_OUT:,} more files."] * (count > _NAMED_LEFT_OUT)
+            self.gathered.receipt.notes += [
+                f"Left out: {r}" for r in reasons[:_NAMED_LEFT_OUT]
+            ] + more
+
+    def _files(self, named: File) -> Iterator[File]:
+        files = files_in(named.path) if named.path.is_dir() else [named]
+        if not files:
+            raise InputError(f"There is no file in {named.path}.")
+        for file in files:
+            if (path := file.path.resolve()) not in self.taken:
+                self.taken.add(path)
+                self.progress(file.name)
+                yield from unpacked(file, self.gathered.receipt.notes)
+
+    def _recognise(self, file: File, source: Source) -> Found:
+        if file.chosen or source.kind:
+            return recognise(file, source.kind, source.columns, self.timezone)
+        stem = file.name.rpartition("/")[2].partition(".")[0].lower()
+        named = next((k for k, names in _COMPANION_NAMES.items() if re.fullmatch(names, stem)), "")
+        found = recognise(file, named, source.columns, self.timezone)
+        if found.gathered.posts or not found.companions:
+            return found
+        kind = found.companions[0][0]
+        # A second such table is as likely to be someone's results as their input.
+        if not named or (kind in self.companions and file.name.count("/")):
+            raise Unrecognised(
+                f"{file.name} looks like a table of {kind}. Add it by name to use it."
+            )
+        return found
+
+    def _add(self, found: Found, file: File | None) -> None:
+        own, whole = found.gathered, self.gathered
+        for kind, table in found.companions:
+            whole.receipts[kind].absorb(
+                Receipt().account() if own.posts else table.receipt.account()
+            )
+            table.receipt = whole.receipts[kind]
+            self.companions[kind].append(table)
+        if not own.receipt.files:
+            return
+        if file and any(posts["id"].null_count for posts in own.posts):
+            self._drop_if_known(own, file)
+        if own.posts:
+            self.directions.add(found.directed)
+            self.timezones.add(found.timezone)
+        whole.receipt.absorb(own.receipt.account())
+        whole.posts += own.posts
+        whole.originals += own.originals
+        whole.aliases += own.aliases
+        whole.superseded += own.superseded
+
+    def _drop_if_known(self, own: Collection, file: File) -> None:
+        """Rows without ids may rightly repeat. Only a whole file can be told for a duplicate."""
+        with file.path.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        own.receipt.files[0]["sha256"] = digest
+        for earlier in self.gathered.receipt.files:
+            if earlier.get("sha256") == digest:
+                place = f"{file.name}, a copy of {earlier['file']}"
+                own.receipt.skip(DUPLICATE, sum(map(len, own.posts)), [place])
+                own.posts = []
+                return

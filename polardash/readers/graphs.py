@@ -1,0 +1,181 @@
+"""GEXF, GraphML and GML: an edge list, and the nodes' attributes as an accounts table."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError, iterparse
+
+import numpy as np
+import pyarrow as pa
+
+from polardash.dataset import account_key
+from polardash.errors import InputError
+from polardash.readers.delimited import first_lines, text_lines
+from polardash.readers.files import File, Unrecognised
+from polardash.readers.receipt import Receipt
+from polardash.readers.table import Table, cell_text, column_name
+
+Row = dict[str, str | None]
+_XML_FORMATS = {"gexf": "GEXF", "graphml": "GraphML"}
+_NAMES = ("label", "name", "screen_name")
+# Where a drawing put a node says nothing about the account.
+_DRAWING = {"x", "y", "z", "r", "g", "b", "size", "color"}
+# Labels that fewer of the nodes have to themselves name groups, not accounts.
+_DISTINCT_NAMES = 0.9
+
+
+@dataclass
+class GraphFile:
+    format: str = ""
+    directed: bool = True
+    nodes: dict[str, Row] = field(default_factory=dict)
+    edges: list[Row] = field(default_factory=list)
+
+    def tables(self, file: str, receipt: Receipt) -> tuple[Table, Table]:
+        """The edges and the accounts."""
+        names = self._names()
+        for edge in self.edges:
+            for end in ("source", "target"):
+                edge[end] = names.get(edge.get(end) or "", edge.get(end))
+        accounts = [
+            {"id": None if names[id] == id else id}
+            | {name: value for name, value in node.items() if name not in _DRAWING}
+            | {"account": names[id]}
+            for id, node in self.nodes.items()
+        ]
+        return (
+            _table(file, self.edges, ["source", "target"], receipt),
+            _table(file, accounts, ["account"], Receipt()),
+        )
+
+    def _names(self) -> dict[str, str]:
+        """Each node's label, with its id where two share one. Without labels, just the id."""
+        for column in _NAMES:
+            labels = {id: (node.get(column) or "").strip() for id, node in self.nodes.items()}
+            uses = Counter(account_key(label) for label in labels.values() if label)
+            if uses and len(uses) >= _DISTINCT_NAMES * len(labels):
+                for node in self.nodes.values():
+                    node.pop(column, None)
+                return {
+                    id: label
+                    if uses[account_key(label)] == 1
+                    else f"{label} ({id})"
+                    if label
+                    else id
+                    for id, label in labels.items()
+                }
+        return {id: id for id in self.nodes}
+
+
+def read_graph(file: File, notes: list[str]) -> GraphFile:
+    return _read_gml(file) if file.kind == "gml" else _XmlReader(file, notes).read()
+
+
+class _XmlReader:
+    """Both formats, by their tags alone: the namespaces differ from version to version."""
+
+    def __init__(self, file: File, notes: list[str]) -> None:
+        self.file, self.notes, self.graph = file, notes, GraphFile()
+        self.titles: dict[tuple[str, str | None], str] = {}
+        self.defaults: dict[str, Row] = {"node": {}, "edge": {}}
+        self.directions: Counter[bool] = Counter()
+
+    def read(self) -> GraphFile:
+        try:
+            self._parse(self.file.path)
+        except (ParseError, LookupError, ValueError) as error:
+            refusal = InputError if self.graph.format else Unrecognised
+            raise refusal(f"{self.file.name} is not valid XML: {error}") from None
+        self.graph.directed = bool(self.directions[True])
+        if self.directions[True] and self.directions[False]:
+            self.notes.append(
+                f"{self.file.name} mixes directed and undirected edges. All count as directed."
+            )
+        return self.graph
+
+    def _parse(self, path: Path) -> None:
+        for event, element in iterparse(path, ("start", "end")):
+            tag = _tag(element)
+            if not self.graph.format:
+                if tag not in _XML_FORMATS:
+                    raise Unrecognised(f"{self.file.name} is XML or HTML, but not GEXF or GraphML.")
+                self.graph.format = _XML_FORMATS[tag]
+            elif event == "start":
+                if tag == "graph":
+                    default = element.get("defaultedgetype") or element.get("edgedefault")
+                    self.graph.directed = default == "directed"
+            elif tag == "attributes":
+                for attribute in element:
+                    self._declare(attribute, element.get("class", "node"), attribute.get("title"))
+            elif tag == "key":
+                self._declare(element, element.get("for", "all"), element.get("attr.name"))
+            elif tag in ("node", "edge"):
+                (self._add_node if tag == "node" else self._add_edge)(element)
+                element.clear()
+
+    def _declare(self, element: Element, owner: str, title: str | None) -> None:
+        name = column_name(title or element.get("id"))
+        for tag in self.defaults if owner == "all" else self.defaults.keys() & {owner}:
+            self.titles[tag, element.get("id")] = name
+            self.defaults[tag] |= {name: c.text for c in element if _tag(c) == "default"}
+
+    def _attributes(self, element: Element) -> Row:
+        tag = _tag(element)
+        row = dict(self.defaults[tag])
+        for child in element.iter():
+            if _tag(child) == "attvalue":
+                key = child.get("for") or child.get("id")
+                row[self.titles.get((tag, key), column_name(key))] = child.get("value")
+            elif _tag(child) == "data" and not len(child):
+                row[self.titles.get((tag, child.get("key")), column_name(child.get("key")))] = (
+                    child.text
+                )
+            elif _tag(child) == "NodeLabel":
+                row.setdefault("label", child.text)
+        return row
+
+    def _add_node(self, element: Element) -> None:
+        row = self._attributes(element)
+        if "label" in element.attrib:
+            row["given_label"], row["label"] = row.get("label"), element.get("label")
+        self.graph.nodes[element.get("id", "")] = row
+
+    def _add_edge(self, element: Element) -> None:
+        own = {n: v for n, v in element.items() if n in ("source", "target", "weight", "kind")}
+        self.graph.edges.append(self._attributes(element) | own)
+        said = element.get("type") or element.get("directed")
+        self.directions[said in ("directed", "true") if said else self.graph.directed] += 1
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _read_gml(file: File) -> GraphFile:
+    import networkx as nx
+
+    text = "".join(text_lines(file, first_lines(file)[0])).lstrip("\ufeff")
+    # Real files repeat edges without saying so, which networkx refuses.
+    text = re.sub(r"(?m)^\s*multigraph\s+\d", "", text)
+    text = re.sub(r"(?im)^\s*graph\s*\[", "graph [ multigraph 1 ", text, count=1)
+    try:
+        parsed = nx.parse_gml(text, label=None)
+    except (nx.NetworkXError, RecursionError, AttributeError, TypeError) as error:
+        raise InputError(f"{file.name} is not valid GML: {error}") from None
+
+    def row(attributes: dict[str, object]) -> Row:
+        flat = {n: v for n, v in attributes.items() if not isinstance(v, dict | list)}
+        return {column_name(name): cell_text(value) for name, value in flat.items()}
+
+    nodes = {str(id): row(attributes) for id, attributes in parsed.nodes(data=True)}
+    edges = [
+        row(tie) | {"source": str(a), "target": str(b)} for a, b, tie in parsed.edges(data=True)
+    ]
+    return GraphFile("GML", parsed.is_directed(), nodes, edges)
+
+
+def _table(file: str, rows: list[Row], first: list[str], receipt: Receipt) -> Table:
+    names = dict.fromkeys([*first, *(name for row in rows for name in row if name)])
+    columns = {n: pa.array([row.get(n) for row in rows], pa.large_string()) for n in names}
+    return Table(file, columns, 1 + np.arange(len(rows)), receipt)
