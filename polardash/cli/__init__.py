@@ -19,6 +19,8 @@ def main() -> None:
         polardash(arguments, prog_name="polardash")
     except PolardashError as error:
         sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: This needs more memory than there is.")
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         sys.exit(f"Error: {error.strerror or error}{where}")

@@ -15,13 +15,11 @@ from polardash.errors import Unavailable
 def analyze(name: str, core: bool, **options: Any) -> None:
     """Compute what the pages show. Settings given here are kept."""
     from polardash.pipeline import network
-    from polardash.pipeline.sources import check_names
+    from polardash.pipeline.importing import change_settings
 
     workspace = open_workspace()
     entry = workspace.entry(name)
-    if (settings := changed_settings(entry.settings, options)) != entry.settings:
-        check_names(entry.open(), settings)
-        workspace.save_settings(name, settings)
+    change_settings(workspace, entry, changed_settings(entry.settings, options))
     with running_study(workspace.entry(name)) as study:
         study.run()
         if not core:

@@ -1,54 +1,89 @@
 """Getting data sets into the workspace."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from polardash.cli.shared import (
-    PATH,
-    SETTINGS,
-    changed_settings,
-    open_workspace,
-    settings_options,
+from polardash.cli.shared import PATH, SETTINGS, changed_settings, open_workspace, settings_options
+from polardash.cli.terminal import Steps, describe_import, say
+from polardash.errors import InputError
+
+_READING_OPTIONS = (
+    click.option("--accounts", type=PATH, multiple=True, help="A table of account attributes."),
+    click.option("--follows", type=PATH, multiple=True, help="A table of follower, followed."),
+    click.option("--domains", type=PATH, multiple=True, help="A table of rated news domains."),
+    click.option(
+        "--column",
+        multiple=True,
+        metavar="PART=NAME",
+        help="The column that plays a part, as author=user. Without a name, none does.",
+    ),
+    click.option("--undirected", is_flag=True, help="Ties have no direction."),
+    click.option("--timezone", help="The zone of days, and of times without an offset."),
+    click.option("--json", "as_json", is_flag=True, help="Print the receipt as JSON."),
 )
-from polardash.cli.terminal import Steps, describe_import
-from polardash.settings import Settings
+
+
+def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_READING_OPTIONS):
+        command = option(command)
+    return command
 
 
 @click.command("import")
 @click.argument("name")
 @click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE_OR_FOLDER...")
-@click.option("--accounts", type=PATH, help="A table of account attributes.")
-@click.option("--follows", type=PATH, help="A table of follower, followed.")
-@click.option("--domains", type=PATH, help="A table of rated news domains.")
-@click.option("--undirected", is_flag=True, help="Ties have no direction.")
-@click.option("--timezone", help="The zone of days, and of times without an offset.")
+@_reading_options
 @click.option("--replace", "overwrite", is_flag=True, help="Replace a data set of this name.")
-@click.option("--json", "as_json", is_flag=True, help="Print the receipt as JSON.")
 @settings_options
-def import_(
-    name: str, files: tuple[Path, ...], overwrite: bool, as_json: bool, **options: Any
+def import_(**options: Any) -> None:
+    """Read posts or graphs into the workspace. Formats are recognised by content."""
+    chosen = {name: options.pop(name) for name in SETTINGS}
+    _read(settle=lambda settings: changed_settings(settings, chosen), **options)
+
+
+@click.command()
+@click.argument("name")
+@click.argument("files", nargs=-1, type=PATH, metavar="[FILE_OR_FOLDER]...")
+@_reading_options
+def add(**options: Any) -> None:
+    """Add posts, or tables of accounts, follows or domains, to a data set."""
+    if not any(options[name] for name in ("files", "accounts", "follows", "domains")):
+        raise InputError("Name the files to add.")
+    _read(adding=True, **options)
+
+
+@click.command()
+@click.argument("example", required=False)
+@click.option("--name", help="The data set to make, or to add domain lists to.")
+def fetch(example: str | None, name: str | None) -> None:
+    """Download a real example and import it. Without one, list them."""
+    from polardash.pipeline.published import EXAMPLES, fetch_example, find_example
+
+    if example is None:
+        print("\n".join(f"{key}: {one.title}. {one.credit}" for key, one in EXAMPLES.items()))
+        return
+    say(find_example(example).credit)
+    with Steps() as steps, steps.doing("Downloading and reading"):
+        entry = fetch_example(open_workspace(), example, name)
+    print(describe_import(entry.name, entry.facts.receipt))
+
+
+def _read(
+    name: str, files: tuple[Path, ...], column: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
-    """Read posts or edge lists into the workspace."""
-    from polardash.readers import read_dataset
+    from polardash.pipeline.importing import import_files
 
-    workspace = open_workspace()
-    workspace.check_new_name(name)
-    settings = changed_settings(Settings(), options)
-    reading = {option: value for option, value in options.items() if option not in SETTINGS}
-    with Steps() as steps:
-        with steps.doing("Reading"):
-            data = read_dataset(files, **reading)
-        if settings != Settings():
-            from polardash.pipeline.sources import check_names
-
-            check_names(data, settings)
-        with steps.doing("Saving"):
-            workspace.add(name, data, settings, overwrite)
-    receipt = data.facts.receipt
+    if unclear := [choice for choice in column if "=" not in choice]:
+        raise InputError(f"Write --column as PART=NAME, such as author={unclear[0]}.")
+    columns = dict(choice.split("=", 1) for choice in column)
+    with Steps() as steps, steps.doing("Reading"):
+        entry = import_files(open_workspace(), name, files, columns=columns, **options)
+    receipt = entry.facts.receipt
     print(json.dumps(receipt, indent=1) if as_json else describe_import(name, receipt))
 
 
-COMMANDS = (import_,)
+COMMANDS = (import_, add, fetch)

@@ -30,4 +30,13 @@ def remove(name: str) -> None:
     print(f"Removed “{name}”.")
 
 
-COMMANDS = (list_, remove)
+@click.command()
+@click.argument("name")
+@click.argument("new_name")
+def rename(name: str, new_name: str) -> None:
+    """Give a data set another name. Its settings and results stay."""
+    open_workspace().rename(name, new_name)
+    print(f"Renamed “{name}” to “{new_name}”.")
+
+
+COMMANDS = (list_, rename, remove)

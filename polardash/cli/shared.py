@@ -27,6 +27,11 @@ SETTINGS = {
     "outlets": "Score follows by PCA on just these accounts.",
     "language": "Stop-word languages, as de,en (default: detected).",
     "stop_words": "Further words to leave out of word lists.",
+    "topic_model": "Topics by nmf (default) or lda.",
+    "topic_count": "The number of topics, from 2 to 50 (default 0: chosen by coherence).",
+    "topic_keywords": "Your own topics, as 'Health: mask, vaccin*; Courts: judge'.",
+    "leaders": "The accounts of the engagement graph (default: the five most reposted).",
+    "embedding": "Text embeddings for ideology: learnt (default) or pretrained.",
 }
 
 

@@ -54,13 +54,32 @@ class Steps:
 
 
 def describe_import(name: str, receipt: dict[str, Any]) -> str:
+    from polardash.readers.receipt import of_posts
+
     kinds = ", ".join(f"{receipt[kind]:,} {kind}" for kind in ("reposts", "replies", "quotes"))
     lines = [
         f"Imported “{name}”: {receipt['posts']:,} posts by {receipt['authors']:,} "
         f"accounts ({kinds})."
     ]
-    if extras := [f"{receipt[part]:,} {part}" for part in ("follows", "domains") if receipt[part]]:
-        lines.append(f"With {' and '.join(extras)}.")
-    for reason, count in receipt["skipped"].items():
-        lines.append(f"Skipped {count:,} for {reason}: {'; '.join(receipt['examples'][reason])}")
-    return "\n".join([*lines, *receipt["notes"], "Run “polardash” to explore it."])
+    formats = ", ".join(dict.fromkeys(entry["format"] for entry in of_posts(receipt)["files"]))
+    lines.append(f"Read {receipt['rows']:,} rows as {formats}, and kept {receipt['posts']:,}.")
+    lines += _skipped(receipt)
+    if nameless := receipt["without_author"]:
+        lines.append(f"{nameless:,} of the posts have a deleted author, and enter no analysis.")
+    for kind, account in receipt["companions"].items():
+        lines += [f"Read {account['rows']:,} rows of {kind}.", *_skipped(account)]
+    others = [name for name in ("replies", "quotes") if receipt[name]]
+    if others and not receipt["reposts"]:
+        lines.append(
+            f"There are no reposts. Words and activity can be shown, and so can a network of "
+            f"{' or '.join(others)} (--relation {'reply' if receipt['replies'] else 'quote'}), "
+            "though those do not mean agreement."
+        )
+    return "\n".join([*lines, "Run “polardash” to explore it."])
+
+
+def _skipped(account: dict[str, Any]) -> list[str]:
+    return [
+        f"Skipped {count:,} ({reason}): {'; '.join(account['examples'][reason])}"
+        for reason, count in account["skipped"].items()
+    ] + account["notes"]

@@ -1,5 +1,7 @@
 """From what data: what was imported, and what it supports."""
 
+from typing import Any
+
 import pandas as pd
 
 from polardash.panels.kit import wording
@@ -8,6 +10,7 @@ from polardash.panels.kit.grids import Column, grid, text_column
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, number
 from polardash.pipeline.study import Study
+from polardash.readers.receipt import of_posts
 from polardash.selection import spell
 
 _COUNTS = ("posts", "authors", "reposts", "replies", "quotes", "follows", "domains")
@@ -25,54 +28,81 @@ def imported(study: Study) -> Answer:
     finding = (
         f"{counted(receipt['posts'], 'post')} by {counted(receipt['authors'], 'account')}{when}."
     )
+    if nameless := receipt.get("without_author"):
+        finding += f" Those with a deleted author ({number(nameless)}) enter no analysis."
     return Answer(table, Tiles(tiles), finding, study.data.facts.about)
 
 
 @panel(
     "Rows read and skipped",
     "Every row of every file is either kept or skipped for a reason.",
+    True,
     obeys_filter=False,
 )
 def rows_read(study: Study) -> Answer:
     receipt = study.data.facts.receipt
-    records = [
-        (
-            f"Read as {format}",
-            files.rows.sum(),
-            files.file.iloc[0] if len(files) == 1 else counted(len(files), "file"),
-        )
-        for format, files in pd.DataFrame(receipt["files"]).groupby("format", sort=False)
-    ]
-    records += [
-        (f"Skipped: {why}", count, "; ".join(receipt["examples"][why]))
-        for why, count in receipt["skipped"].items()
-    ]
-    table = pd.DataFrame(records, columns=["outcome", "rows", "where"])
+    accounts = {"posts": of_posts(receipt), **receipt.get("companions", {})}
+    records = [row for kind, account in accounts.items() for row in _outcomes(kind, account)]
+    table = pd.DataFrame(records, columns=["table", "outcome", "rows", "where", "example"])
     columns = [
+        text_column("table", "Table"),
         text_column("outcome", "Outcome"),
         Column("rows", "Rows"),
-        text_column("where", "Where", lambda w: Cell(w, note=w)),
+        text_column("where", "Where", lambda text: Cell(text, note=text)),
+        text_column("example", "For example", lambda text: Cell(text, note=text)),
     ]
     skipped = sum(receipt["skipped"].values())
-    finding = f"Skipped: {counted(skipped, 'row')}." if skipped else "No row was skipped."
-    return Answer(table, grid(table, columns), " ".join([finding, *receipt["notes"]]), "")
+    finding = (
+        f"Of {counted(receipt['posts'] + skipped, 'row')}, {number(receipt['posts'])} kept and "
+        f"{number(skipped)} skipped."
+        if skipped
+        else "No row of posts was skipped."
+    )
+    notes = [note for account in accounts.values() for note in account["notes"]]
+    return Answer(table, grid(table, columns), " ".join([finding, *notes]), "")
+
+
+def _outcomes(kind: str, account: dict[str, Any]) -> list[tuple[str, str, int, str, str]]:
+    files = pd.DataFrame(account["files"], columns=["file", "format", "rows"])
+    read = [
+        (
+            f"Read as {format}",
+            some.rows.sum(),
+            some.file.iloc[0] if len(some) == 1 else counted(len(some), "file"),
+            "",
+        )
+        for format, some in files.groupby("format", sort=False)
+    ]
+    kept = ("Kept", files.rows.sum() - sum(account["skipped"].values()), "", "")
+    skipped = [
+        (
+            f"Skipped: {why}",
+            count,
+            "; ".join(account["examples"][why]),
+            next(iter(account.get("excerpts", {}).get(why, ())), ""),
+        )
+        for why, count in account["skipped"].items()
+    ]
+    return [(kind.capitalize(), *outcome) for outcome in (*read, kept, *skipped)]
 
 
 @panel(
     "What this data supports",
-    "Add a missing input with “polardash import … --replace”.",
+    "Add a file at the top of this page, or with “polardash add”. The earlier files "
+    "are not needed.",
     obeys_filter=False,
 )
 def inputs(study: Study) -> Answer:
     data = study.data
     receipt = data.facts.receipt
     records = [
-        ("Reposts", receipt["reposts"] > 0, "Network, communities and sides"),
-        ("Text", len(data.texts) > 0, "Words, posts and the keyword filter"),
-        ("Times", data.time_span is not None, "Activity and the date filter"),
-        ("--accounts", bool(data.attributes), "Filters by attribute"),
-        ("--follows", receipt["follows"] > 0, "Independent scores"),
-        ("--domains", receipt["domains"] > 0, "Scores from links; names the sides"),
+        ("Reposts", receipt["reposts"] > 0, "Network, communities, sides and controversy"),
+        ("Replies", receipt["replies"] > 0, "Who talks to whom, in agreement or not"),
+        ("Text", len(data.texts) > 0, "Words, topics, posts and the keyword filter"),
+        ("Times", data.time_span is not None, "Timeline, switchers and the date filter"),
+        ("Accounts file", bool(data.attributes), "Filters and labels by attribute"),
+        ("Follows file", receipt["follows"] > 0, "Scores that do not rest on reposts"),
+        ("Domains file", receipt["domains"] > 0, "Ideology from links; names the sides"),
     ]
     table = pd.DataFrame(records, columns=["input", "present", "gives"])
     columns = [
@@ -80,10 +110,17 @@ def inputs(study: Study) -> Answer:
         text_column("present", "Present", lambda present: "Yes" if present else "No"),
         text_column("gives", "What it gives"),
     ]
-    missing = [name.strip("-").lower() for name in table.input[~table.present]]
+    missing = [name.lower() for name in table.input[~table.present]]
     finding = (
         f"It has no {wording.listing(missing).replace(' and ', ' or ')}."
         if missing
         else "It has every input."
     )
+    if not receipt["reposts"] and (others := [n for n in ("replies", "quotes") if receipt[n]]):
+        finding += (
+            f" It can show a network of {' or '.join(others)}: choose that as the relation. They "
+            "do not mean agreement, as reposts do."
+        )
+    elif not receipt["domains"] and len(data.texts):
+        finding += " One more file, of rated domains, would score accounts by their links."
     return Answer(table, grid(table, columns), finding, "")

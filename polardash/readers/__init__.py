@@ -15,12 +15,12 @@ from polardash.dataset import QUOTE, REPLY, REPOST, Dataset, Facts
 from polardash.errors import InputError
 from polardash.readers.accounts import read_accounts, read_follows
 from polardash.readers.assemble import assemble
-from polardash.readers.collection import COMPANIONS, Collection, joined, raw_posts
+from polardash.readers.collection import Collection, joined, raw_posts
 from polardash.readers.columns import parse_choices
 from polardash.readers.domains import read_domains
 from polardash.readers.earlier import corrected_domains, restore
 from polardash.readers.gathering import Gathering, Source
-from polardash.readers.receipt import DUPLICATE, Receipt
+from polardash.readers.receipt import COMPANIONS, DUPLICATE, Receipt
 
 __all__ = ["Source", "read_dataset"]
 
@@ -60,6 +60,7 @@ def read_dataset(
     if False in reading.directions and len(reading.directions) > 1 and not undirected:
         gathered.receipt.notes.append("Some of the graphs are undirected. All count as directed.")
     tables = assemble(gathered, listed, rated)
+    reading.note_hashes()
     facts = earlier.facts if earlier else Facts(reading.directions != {False})
     facts = replace(
         facts,
@@ -82,8 +83,7 @@ def _read_companions(
     accounts = [read_accounts(table) for table in tables.get("accounts", ())]
     domains = earlier.domains if earlier and len(earlier.domains) else None
     if lists := tables.get("domains"):
-        given: Any = lists if len(lists) > 1 else lists[0]
-        rated = read_domains(given, gathered.receipts["domains"])
+        rated = read_domains(lists, gathered.receipts["domains"])
         domains = rated if domains is None else corrected_domains(domains, rated)
     return [
         *gathered.accounts,
@@ -96,7 +96,7 @@ def _use_follows_as_edges(gathered: Collection) -> None:
     kind = pa.array(np.full(len(follows), REPOST, np.int8))
     ends = {"author": follows["follower"], "target": follows["followed"]}
     gathered.posts.append(raw_posts(len(follows), kind=kind, **ends))
-    gathered.receipt.read("The follows", "edge list", len(follows))
+    gathered.receipt.read(gathered.receipts["follows"].files[0]["file"], "edge list", len(follows))
     gathered.receipt.notes.append("There are no posts, so each follow counts as one repost.")
 
 
@@ -132,6 +132,11 @@ def _summary(tables: dict[str, pa.Table], gathered: Collection) -> dict[str, Any
     if follows := gathered.receipts.get("follows"):
         repeats = follows.rows - follows.skipped.total() - len(tables["follows"])
         follows.skip(DUPLICATE, repeats, ["a pair that is listed before"])
+    companions = {
+        name: gathered.receipts[name].account()
+        for name in COMPANIONS
+        if gathered.receipts.get(name, Receipt()).files
+    }
     return {
         "posts": len(kind),
         "authors": int(np.count_nonzero(np.bincount(tables["posts"]["author"].to_numpy()))),
@@ -142,9 +147,7 @@ def _summary(tables: dict[str, pa.Table], gathered: Collection) -> dict[str, Any
         "follows": len(tables["follows"]),
         "domains": len(tables["domains"]),
         **gathered.receipt.account(),
-        "companions": {
-            kind: gathered.receipts[kind].account()
-            for kind in COMPANIONS
-            if gathered.receipts.get(kind, Receipt()).files
-        },
+        # Every file is listed, though `rows` and `skipped` are of the posts alone.
+        "files": gathered.receipt.files + [f for one in companions.values() for f in one["files"]],
+        "companions": companions,
     }

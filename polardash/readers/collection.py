@@ -10,7 +10,6 @@ from polardash.readers.receipt import Receipt
 from polardash.readers.times import UTC_SECONDS
 
 CONTEXT = "only context for other posts"
-COMPANIONS = ("accounts", "follows", "domains")
 # `target` is who was reposted or replied to. A post whose author was deleted has none.
 RAW_POSTS = pa.schema(
     {

@@ -56,7 +56,7 @@ def _is_owner(record: Any) -> bool:
 
 def _earlier_party(owner: dict[str, Any]) -> dict[str, Any]:
     changes = [one for one in owner.get("prev_props") or () if {"party", "until"} <= one.keys()]
-    last = max(changes, key=lambda one: one["until"], default={})
+    last: dict[str, Any] = max(changes, key=lambda one: one["until"], default={})
     return {"former_party": last.get("party"), "former_party_until": last.get("until")}
 
 

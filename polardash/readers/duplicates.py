@@ -15,7 +15,7 @@ _UNSIGNED = RAW_POSTS.set(RAW_POSTS.get_field_index("text"), pa.field("text", TE
 
 
 def set_aside(raw: pa.Table, gathered: Collection) -> tuple[pa.Table, pa.Table]:
-    """The posts that have an author, and apart from them the distinct ones that have lost theirs."""
+    """The posts that have an author, and the distinct ones that have lost theirs."""
     receipt = gathered.receipt
     if gathered.superseded:
         edited = flags(pc.is_in(raw["id"], pa.array(gathered.superseded, TEXT)))

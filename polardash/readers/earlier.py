@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from polardash.dataset import NO_TIME, NONE, Dataset
 from polardash.readers.collection import RAW_POSTS, Collection, raw_posts
+from polardash.readers.receipt import of_posts
 from polardash.readers.table import as_dictionary
 from polardash.readers.times import UTC_SECONDS
 
@@ -26,7 +27,7 @@ def restore(data: Dataset) -> Collection:
     if receipt["follows_are_the_network"]:
         return gathered
 
-    gathered.receipt.absorb(receipt)
+    gathered.receipt.absorb(of_posts(receipt))
     ids, unsigned = data.table("post_ids"), data.table("unsigned")
     signed = raw_posts(
         len(posts),

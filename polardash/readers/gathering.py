@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,9 @@ class Gathering:
     directions: set[bool | None] = field(default_factory=set)
     timezones: set[str] = field(default_factory=set)
     left_out: list[Unrecognised] = field(default_factory=list)
-    taken: set[Path] = field(default_factory=set)
+    taken: dict[Path, Future[str]] = field(default_factory=dict)
+    hashing: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
+    given_as: dict[str, Path] = field(default_factory=dict)
 
     def read(self, source: Source) -> None:
         if not isinstance(source.content, str | Path | File):
@@ -51,6 +54,13 @@ class Gathering:
                 if file.chosen:
                     raise
                 self.left_out.append(refusal)
+
+    def note_hashes(self) -> None:
+        """Of each file as it was given: an archive's members have the archive's."""
+        for receipt in (self.gathered.receipt, *self.gathered.receipts.values()):
+            for entry in receipt.files:
+                if "sha256" not in entry and entry["file"] in self.given_as:
+                    entry["sha256"] = self.taken[self.given_as[entry["file"]]].result()
 
     def note_left_out(self) -> None:
         if count := len(self.left_out):
@@ -66,9 +76,11 @@ class Gathering:
             raise InputError(f"There is no file in {named.path}.")
         for file in files:
             if (path := file.path.resolve()) not in self.taken:
-                self.taken.add(path)
+                self.taken[path] = self.hashing.submit(_sha256, file)
                 self.progress(file.name)
-                yield from unpacked(file, self.gathered.receipt.notes)
+                for member in unpacked(file, self.gathered.receipt.notes):
+                    self.given_as[member.name] = path
+                    yield member
 
     def _recognise(self, file: File, source: Source) -> Found:
         if file.chosen or source.kind:
@@ -98,8 +110,8 @@ class Gathering:
             return
         if file and any(posts["id"].null_count for posts in own.posts):
             self._drop_if_known(own, file)
+        self.directions.add(found.directed)
         if own.posts:
-            self.directions.add(found.directed)
             self.timezones.add(found.timezone)
         whole.receipt.absorb(own.receipt.account())
         whole.posts += own.posts
@@ -109,12 +121,16 @@ class Gathering:
 
     def _drop_if_known(self, own: Collection, file: File) -> None:
         """Rows without ids may rightly repeat. Only a whole file can be told for a duplicate."""
-        with file.path.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-        own.receipt.files[0]["sha256"] = digest
+        hashed = self.taken.get(file.path.resolve())
+        digest = own.receipt.files[0]["content"] = hashed.result() if hashed else _sha256(file)
         for earlier in self.gathered.receipt.files:
-            if earlier.get("sha256") == digest:
+            if earlier.get("content") == digest:
                 place = f"{file.name}, a copy of {earlier['file']}"
                 own.receipt.skip(DUPLICATE, sum(map(len, own.posts)), [place])
                 own.posts = []
                 return
+
+
+def _sha256(file: File) -> str:
+    with file.path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

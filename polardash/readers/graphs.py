@@ -118,7 +118,7 @@ class _XmlReader:
         name = column_name(title or element.get("id"))
         for tag in self.defaults if owner == "all" else self.defaults.keys() & {owner}:
             self.titles[tag, element.get("id")] = name
-            self.defaults[tag] |= {name: c.text for c in element if _tag(c) == "default"}
+            self.defaults[tag][name] = element.findtext("{*}default")
 
     def _attributes(self, element: Element) -> Row:
         tag = _tag(element)

@@ -32,7 +32,7 @@ def read_json_table(file: File, layouts: Layouts, receipt: Receipt) -> Table:
     with within_depth(file):
         sample = [row for value in records.first(_SAMPLE_RECORDS) for row in _rows(value)]
         if not sample:
-            raise Unrecognised(f"{file.name} has no JSON record that can be read.")
+            raise Unrecognised(f"{file.name} has no JSON record that can be read, from line 1 on.")
         names = list(dict.fromkeys(name for row in sample for name in row))
         if not is_header(names, layouts) or len(names) > _MOST_COLUMNS:
             raise missing_columns(file.name, names, layouts)

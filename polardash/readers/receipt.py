@@ -7,6 +7,7 @@ from typing import Any
 
 EXAMPLES_PER_REASON = 3
 EXCERPT_LENGTH = 160
+COMPANIONS = ("accounts", "follows", "domains")
 DUPLICATE = "duplicate"
 
 
@@ -53,3 +54,8 @@ class Receipt:
             "skipped": dict(self.skipped),
             "notes": list(dict.fromkeys(self.notes)),
         }
+
+
+def of_posts(summary: dict[str, Any]) -> dict[str, Any]:
+    """A data set's receipt without the files of its optional tables."""
+    return summary | {"files": [f for f in summary["files"] if f["format"] not in COMPANIONS]}

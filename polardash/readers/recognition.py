@@ -7,10 +7,10 @@ from typing import Any
 import pyarrow.compute as pc
 
 from polardash.readers import columns, limits
-from polardash.readers.collection import COMPANIONS, Collection
+from polardash.readers.collection import Collection
 from polardash.readers.files import File, Unrecognised, first_part
 from polardash.readers.posts import read_edges, read_posts
-from polardash.readers.receipt import Receipt
+from polardash.readers.receipt import COMPANIONS, Receipt
 from polardash.readers.sources import open_table
 from polardash.readers.table import ANY_HEADER, Table, is_header
 from polardash.readers.tools.maps import MAPS

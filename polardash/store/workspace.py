@@ -86,8 +86,18 @@ class Workspace:
                 "and spaces, with a letter or digit at each end."
             )
 
-    def add(self, name: str, data: Dataset, settings: Settings, replace: bool = False) -> Entry:
-        """Store a data set. Until its manifest is in place, nothing of it is visible."""
+    def add(
+        self,
+        name: str,
+        data: Dataset,
+        settings: Settings,
+        replace: bool = False,
+        extends: Entry | None = None,
+    ) -> Entry:
+        """Store a data set. Until its manifest is in place, nothing of it is visible.
+
+        With `extends`, it takes the place of that entry, provided that nothing else has meanwhile.
+        """
         self.check_new_name(name)
         files = _parquet_files(data)
         digest = hashlib.sha256(repr((data.facts.directed, data.facts.timezone)).encode())
@@ -99,7 +109,9 @@ class Workspace:
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._lock():
             exists = (folder / "manifest.json").exists()
-            if exists and not replace and self.entry(name).fingerprint != fingerprint:
+            if extends and self.entry(name).fingerprint != extends.fingerprint:
+                raise InputError(f"“{name}” changed while the files were read. Add them again.")
+            if exists and not (replace or extends) and self.entry(name).fingerprint != fingerprint:
                 raise InputError(
                     f"There is already a different data set named “{name}”. "
                     "Choose another name, or add --replace."
@@ -126,6 +138,22 @@ class Workspace:
         with self._lock():
             folder = self.entry(name).folder
             _write_manifest(folder, _read_manifest(folder) | {"settings": asdict(settings)})
+
+    def rename(self, name: str, new_name: str) -> None:
+        self.check_new_name(new_name)
+        with self._lock():
+            folder, target = self._existing(name), self._datasets / new_name
+            if not (target / "manifest.json").exists():
+                _remove_unreferenced(target)
+            elif not target.samefile(folder):
+                raise InputError(f"There is already a data set named “{new_name}”.")
+            folder.rename(target)
+
+    def private_folder(self, name: str) -> Path:
+        """A folder beside the data sets, for files on their way in."""
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.root / name).mkdir(mode=0o700, exist_ok=True)
+        return self.root / name
 
     def remove(self, name: str) -> None:
         folder = self._existing(name)

@@ -3,7 +3,7 @@
 msgspec passes over all the others without building them, which is most of a record.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -86,7 +86,7 @@ class _Reading:
     def __init__(self, records: Records, format: Format, wrappers: int, into: Collection) -> None:
         self.records, self.format, self.wrapped = records, format, wrappers > 0
         self.receipt, self.rows = into.receipt, Rows(into)
-        self.decode = msgspec.json.Decoder(format.record).decode
+        self.decode: Callable[[Record], Any] = msgspec.json.Decoder(format.record).decode
         self.place = f"{records.file.name}, {records.unit}"
         self.skipped = 0
 

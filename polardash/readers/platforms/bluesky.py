@@ -132,7 +132,7 @@ def repost_id(did: str | None, uri: str) -> str:
 def _add_post(
     uri: str, author: str | None, record: Record, seen: Scalar, likes: Scalar, rows: Rows
 ) -> None:
-    reply = _link(_at(record.reply, "parent", "uri")) if record.reply else None
+    reply = _link(_at(record.reply, "parent", "uri"), any_record=True) if record.reply else None
     quote = None
     if record.embed and (embedded := _at(record.embed, "record")):
         quote = _link(_at(embedded, "uri") or _at(embedded, "record", "uri"))
@@ -146,20 +146,24 @@ def _account(actor: Actor | None, rows: Rows) -> str | None:
     return rows.account(actor.did, None if actor.handle == _NO_HANDLE else actor.handle)
 
 
-def _link(uri: Any) -> Link | None:
+def _link(uri: Any, any_record: bool = False) -> Link | None:
     """The post at an address. Lists and feeds can be embedded too, and are no posts."""
     parts = uri.split("/") if isinstance(uri, str) else ()
-    return Link(parts[2], uri) if len(parts) == 5 and parts[3] == _POST else None
+    return Link(parts[2], uri) if len(parts) == 5 and (any_record or parts[3] == _POST) else None
 
 
 def _time(claimed: Any, seen: Scalar) -> int | None:
     """The client's own time, unless it is impossible: then when the network saw the post."""
-    latest = seconds(seen)
+    time, latest = _possible(claimed), _possible(seen)
+    return time if time and time <= (latest or time) else latest
+
+
+def _possible(written: Any) -> int | None:
     try:
-        time = seconds(claimed) if isinstance(claimed, str) else None
+        time = seconds(written) if isinstance(written, str | int) else None
     except UnreadableTime:
-        return latest
-    return time if time and _LAUNCH <= time <= (latest or time) else latest or time
+        return None
+    return time if time and time >= _LAUNCH else None
 
 
 def _text(record: Record, rows: Rows | None = None) -> str:

@@ -37,7 +37,7 @@ class Metrics(Fields):
 
 
 class Tweet(Note):
-    """Also an entry of `referenced_tweets`, which has a `type` and, when flattened, all the rest."""
+    """Also an entry of `referenced_tweets`, which has all the fields when flattened."""
 
     id: Scalar = None
     type: str | None = None

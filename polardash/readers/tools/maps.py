@@ -89,7 +89,8 @@ MAPS = (
         id=first(path("repost_by_user_did", "uri"), "uri"),
         author="repost_by_user_handle|repost_by_user_did|user_handle",
         author_id="repost_by_user_did|user_did",
-        time="repost_timestamp_utc|timestamp_utc",
+        # Clients set the time, some to the year 0. Such a post has none.
+        time=replaced("repost_timestamp_utc|timestamp_utc", r"^(-.*|\d{1,8})$"),
         text=_TWITWI_TEXT,
         likes="like_count",
         links="links",

@@ -1,0 +1,82 @@
+"""Importing JSON against merely loading it with pandas, and the server's memory in an upload."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import requests
+
+from benchmarks.harness import POLARDASH, REFERENCE, Bench, timed
+
+POSTS = 200_000
+UPLOAD_BYTES, SLICE_BYTES = 2 << 30, 16 << 20
+SAMPLES = {
+    "Twitter v1.1": "twitter_v1/public_api_sample.json",
+    "Twitter v2": "twitter_v2/flat.jsonl",
+    "Bluesky": "bluesky/expected_v1.jsonl",
+}
+_PANDAS = "import pandas, sys; pandas.read_json(sys.argv[1], lines=True)"
+_POST_ID = re.compile(
+    r'("(?:id_str|id|rkey)": ?"[^"]*|/app\.bsky\.feed\.post/\w*|"text": ?"(?!RT @))'
+)
+_ACCOUNT = re.compile(r'("(?:screen_name|username|author_id)": ?"\w*|did:plc:)')
+
+
+def run(bench: Bench) -> None:
+    for name in SAMPLES:
+        compare(name, bench.folder)
+    upload(bench.folder)
+
+
+def compare(name: str, folder: Path) -> None:
+    path = folder / "posts.jsonl"
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(_posts(REFERENCE / "data/formats" / SAMPLES[name]))
+    command = [*POLARDASH, "import", "read", path, "--replace"]
+    ours = timed(command, POLARDASH_HOME=str(folder / "reading"))
+    theirs = timed([sys.executable, "-c", _PANDAS, path])
+    path.unlink()
+    print(
+        f"{name}: {ours.seconds:.1f} s and {ours.megabytes:.0f} MB, "
+        f"{theirs.seconds / ours.seconds:.1f} times as fast as pandas, in "
+        f"{ours.megabytes / theirs.megabytes:.0%} of its memory",
+        flush=True,
+    )
+
+
+def _posts(sample: Path) -> Iterator[str]:
+    """Real posts over and over, each round with ids, texts and accounts of its own."""
+    lines = sample.read_text("utf-8").strip().split("\n")
+    if "commit" in json.loads(lines[0]):
+        lines = [line for line in lines if re.search(r'"create","collection":"[\w.]*post"', line)]
+    marked = [_ACCOUNT.sub("\\1\0", _POST_ID.sub("\\1\0", line)) + "\n" for line in lines]
+    for number in range(POSTS):
+        yield marked[number % len(marked)].replace("\0", f"{number // len(marked):05}")
+
+
+def upload(folder: Path) -> None:
+    command = [*POLARDASH, "serve", "--port=0", "--no-browser"]
+    environment = os.environ | {"POLARDASH_HOME": str(folder / "reading")}
+    server = subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
+    try:
+        address = next(
+            m[0] for line in server.stderr or () if (m := re.search(r"http://\S+", line))
+        )
+        file = {"name": "large", "size": UPLOAD_BYTES, "modified": 0}
+        key = requests.post(f"{address}manage/announce", file).json()["key"]
+        peaks, block = [], os.urandom(SLICE_BYTES)
+        for offset in range(0, UPLOAD_BYTES, SLICE_BYTES):
+            requests.put(f"{address}manage/upload/{key}?offset={offset}", block).raise_for_status()
+            status = Path(f"/proc/{server.pid}/status").read_text()
+            peaks.append(int(status.partition("VmHWM:")[2].split()[0]) / 1024)
+        requests.post(f"{address}manage/discard", {"keys": key}).raise_for_status()
+        print(
+            f"Upload: the server's peak is {peaks[0]:.0f} MB at 16 MB, {peaks[-1]:.0f} MB at 2 GB"
+        )
+    finally:
+        server.terminate()
+        server.wait()

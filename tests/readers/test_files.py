@@ -1,0 +1,108 @@
+"""Archives, graphs, limits, and adding to what is stored."""
+
+import gzip
+import zipfile
+
+import pandas as pd
+import pytest
+import zstandard
+
+import polardash
+from polardash import PolardashError
+from polardash.dataset import TABLES
+from polardash.pipeline.importing import import_files
+from polardash.readers import limits, read_dataset
+from polardash.store import workspace as storing
+from polardash.store.workspace import Workspace
+from tests.support import EXAMPLES
+
+POSTS = (EXAMPLES / "posts.csv").read_bytes()
+GRAPHS = {
+    "GEXF": '<gexf xmlns="urn:any"><graph defaultedgetype="directed"><attributes class="node">'
+    '<attribute id="0" title="Party"/></attributes><nodes><node id="1" label="ann"><attvalues>'
+    '<attvalue for="0" value="D"/></attvalues></node><node id="2" label="bob"/></nodes>'
+    '<edges><edge source="2" target="1" weight="3"/></edges></graph></gexf>',
+    "GraphML": '<graphml><key id="p" for="node" attr.name="party"/><key id="w" for="edge" '
+    'attr.name="weight"/><graph edgedefault="directed"><node id="ann"><data key="p">D</data></node>'
+    '<edge source="bob" target="ann"><data key="w">3</data></edge></graph></graphml>',
+    "GML": 'graph [ directed 1 node [ id 1 label "ann" party "D" ] node [ id 2 label "bob" ] '
+    "edge [ source 2 target 1 ] edge [ source 2 target 1 value 2 ] ]",
+}
+
+
+@pytest.mark.parametrize("format", GRAPHS)
+def test_graph_files(format, write):
+    conversation = polardash.load(write(GRAPHS[format]))
+    assert conversation.table("edges").to_numpy().tolist() == [["bob", "ann", 3]]
+    assert conversation.table("accounts").set_index("account").party["ann"] == "D"
+
+
+@pytest.mark.parametrize(
+    "content", ["a,b,2.0\nb,c,1\n", "# ties\na b\na b\nb c\n", "From;To;Count\na;b;2\nb;c;1\n"]
+)
+def test_edge_lists_given_twice_count_once(content, write):
+    edges = polardash.load(write(content), write(content, "copy")).table("edges")
+    assert edges.to_numpy().tolist() == [["a", "b", 2], ["b", "c", 1]]
+
+
+def test_packed_files_and_names_that_point_outside(write, tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr("../../escaped.gz", gzip.compress(POSTS))
+        archive.writestr("more", zstandard.compress(POSTS))
+        archive.writestr("README", "Some words about it.")
+        archive.write(EXAMPLES / "follows.csv", "follows.csv")
+    receipt = polardash.load(tmp_path / "all.zip").receipt
+    assert (receipt["posts"], receipt["skipped"], receipt["follows"]) == (13, {"duplicate": 13}, 8)
+    assert "README" in receipt["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"\xff\xd8\xff\xe0", "is a picture"),
+        ("colour,size\nred,3\nblue,4\n", "needs a header row"),
+        (gzip.compress(b"a" * (8 << 20)), "unpacks to more than"),
+        ('{"text": "' + "a" * 6000, "line 1 is longer than"),
+        ('{"a":' * 1150 + "\n", "deeper than the limit"),
+        ("[" * 5000, "deeper than the limit"),
+    ],
+    ids=range(6),
+)
+def test_refusals(content, message, write, monkeypatch):
+    monkeypatch.setenv("POLARDASH_UNPACKED_MB", "1")
+    monkeypatch.setattr(limits, "LINE_BYTES", 5900)
+    with pytest.raises(PolardashError, match=message):
+        polardash.load(write(content))
+
+
+def test_adding_later_gives_what_one_import_does(write):
+    header, *rows = POSTS.splitlines(keepends=True)
+    tables = {name: EXAMPLES / f"{name}.csv" for name in ("accounts", "follows", "domains")}
+    workspace, first = Workspace(), write(header + b"".join(rows[4:]))
+    entry = import_files(workspace, "town", [first], accounts=tables["accounts"])
+    (entry.folder / "story.json").write_text("{}")
+    first.unlink()
+    workspace.rename("town", "city")
+    later = [write(header + b"".join(rows[:6]), "early"), tables["follows"], tables["domains"]]
+    entry = import_files(workspace, "city", later, adding=True)
+    whole = read_dataset([EXAMPLES / "posts.csv"], **tables)
+    for name in TABLES:
+        pd.testing.assert_frame_equal(
+            entry.open().table(name).to_pandas(), whole.table(name).to_pandas()
+        )
+    assert (entry.facts.receipt["rows"], entry.facts.receipt["skipped"]) == (15, {"duplicate": 2})
+    assert (entry.folder / "story.json").exists()
+
+
+def test_a_full_disk_leaves_the_workspace_as_it_was(home, monkeypatch):
+    import_files(Workspace(), "town", [EXAMPLES / "posts.csv"])
+    before = sorted(home.rglob("*"))
+
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(storing, "_write_manifest", full)
+    for name, adding in (("town", True), ("new", False)):
+        with pytest.raises(OSError, match="No space"):
+            import_files(Workspace(), name, [EXAMPLES / "edges.csv"], adding)
+    assert sorted(home.rglob("*")) == before
