@@ -27,7 +27,7 @@ def assemble(
     raw, unsigned = set_aside(joined(gathered.posts, RAW_POSTS), gathered)
     gathered.posts.clear()
     raw = _complete_from_outside(raw, originals)
-    listed = joined(accounts, pa.schema({"account": TEXT}))
+    listed = _as_the_posts_name_them(joined(accounts, pa.schema({"account": TEXT})), aliases)
     follows = joined(gathered.follows, pa.schema({"follower": TEXT, "followed": TEXT}))
     with ThreadPoolExecutor(1) as pool:
         id_codes = pool.submit(_number_ids, raw)
@@ -121,6 +121,18 @@ def _mentions(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
     names = pc.struct_field(pc.extract_regex(flat.filter(has_at), _MENTION), "name")
     text = pc.list_parent_indices(words).filter(has_at).filter(pc.is_valid(names))
     return rows[text.to_numpy()].astype(np.int32), names.drop_null()
+
+
+def _as_the_posts_name_them(accounts: pa.Table, aliases: pa.Table) -> pa.Table:
+    """Handles change hands. Where the posts have a listed one under another id, the id decides."""
+    if "id" not in accounts.column_names or not len(aliases):
+        return accounts
+    by_id = aliases["handle"].take(pc.index_in(accounts["id"], aliases["id"].combine_chunks()))
+    in_use = pc.is_in(
+        pc.utf8_lower(accounts["account"]), pc.utf8_lower(aliases["handle"]).combine_chunks()
+    )
+    names = pc.if_else(in_use, pc.coalesce(by_id, accounts["account"]), accounts["account"])
+    return accounts.set_column(accounts.column_names.index("account"), "account", names)
 
 
 def _known_ids(aliases: pa.Table, accounts: pa.Table) -> pa.Table:

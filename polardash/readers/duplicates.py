@@ -12,6 +12,8 @@ from polardash.readers.receipt import DUPLICATE, EXAMPLES_PER_REASON, Receipt
 from polardash.readers.table import flags
 
 _UNSIGNED = RAW_POSTS.set(RAW_POSTS.get_field_index("text"), pa.field("text", TEXT))
+# Parquet has no unit of seconds.
+_UNSIGNED = _UNSIGNED.set(_UNSIGNED.get_field_index("time"), pa.field("time", pa.int64()))
 
 
 def set_aside(raw: pa.Table, gathered: Collection) -> tuple[pa.Table, pa.Table]:

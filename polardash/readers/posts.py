@@ -39,7 +39,9 @@ def read_posts(table: Table, timezone: str, into: Collection) -> None:
     table.parse("kind", _kinds, "post, repost, reply or quote")
     cells.parse_numbers(table, "likes", -_LARGEST_COUNT, _LARGEST_COUNT, "a count")
 
-    written = table["text"] if "text" in table else as_dictionary(table["text"])
+    written = table["text"]
+    if not pa.types.is_dictionary(written.type):
+        written = as_dictionary(written)
     texts = cells.text(written.dictionary)
     reposted, originals = split_repost(texts)
     reposted = reposted.take(written.indices)
