@@ -13,9 +13,12 @@ from PIL import Image
 from polardash.panels.kit.drawings import Chart, Figure, axis, hover, plain
 from polardash.panels.kit.labels import label_trace
 
-_PIXELS = 1000
+# Picture pixels per pixel of the chart's height.
+_SHARPNESS = 1.7
 _SHADES = 16
-_EDGE_SAMPLES = 700_000
+_EDGE_SAMPLES = 400_000
+# Beyond this many nodes, their dots cover the lines.
+_MOST_NODES_WITH_EDGES = 50_000
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,11 @@ def network_map(
     labels: int = 12,
 ) -> Chart:
     """`legend` lists up to 15 (name, #rrggbb). `group` is a node's place in it; −1 hides it."""
-    low, high = position.min(axis=0), position.max(axis=0)
+    low, high = np.array([(along.min(), along.max()) for along in position.T]).T
     margin = 0.02 * max((high - low).max(), 1e-6)
     low, span = low - margin, high - low + 2 * margin
-    pixel = ((position - low) / span.max() * _PIXELS).astype(np.int32)
-    size = (span / span.max() * _PIXELS).astype(int) + 1
+    pixel = ((position - low) / span.max() * (_SHARPNESS * height)).astype(np.int32)
+    size = (span / span.max() * (_SHARPNESS * height)).astype(int) + 1
     picture = {
         "source": _picture(pixel, size, group, [color for _, color in legend], edges),
         "xref": "x",
@@ -125,12 +128,12 @@ def _picture(
         owner[place] = groups
         np.add.at(ink, place, np.float32(strength))
 
-    if edges is not None:
+    if edges is not None and len(group) <= _MOST_NODES_WITH_EDGES:
         source, target = (end[(group[edges[0]] >= 0) & (group[edges[1]] >= 0)] for end in edges)
         x, y, drawn = _along(pixel[source], pixel[target])
         stamp(x, y, group[source][drawn], np.clip(40 / np.sqrt(len(x) + 1), 0.04, 0.3))
     shown = np.flatnonzero(group >= 0)
-    radius = float(np.clip(220 / np.sqrt(len(group)), 0.5, 6))
+    radius = float(np.clip(0.22 * size.max() / np.sqrt(len(group)), 0.5, 6))
     reach = range(-int(radius), int(radius) + 1)
     for across, up in ((a, b) for a in reach for b in reach if np.hypot(a, b) <= radius):
         stamp(pixel[shown, 0] + across, pixel[shown, 1] + up, group[shown], 0.6)
