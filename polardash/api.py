@@ -11,8 +11,8 @@ import plotly.graph_objects as go
 
 from polardash.errors import InputError, PolardashError
 from polardash.panels import exports
-from polardash.panels.kit.drawings import plain
-from polardash.panels.kit.palette import sides_of
+from polardash.panels.graph import networkx_graph
+from polardash.panels.kit.figures import titled_figure
 from polardash.panels.pages import PANELS, find_panel
 from polardash.pipeline.sources import check_names
 from polardash.pipeline.study import Study
@@ -88,35 +88,12 @@ class Conversation:
 
     def figure(self, name: str, **options: Value) -> go.Figure:
         panel, study = find_panel(name), self.using(**options)._study
-        answer = panel.answer(study)
-        described = study.selection.describe(sides_of(study).names) if panel.obeys_filter else ""
-        subtitle = plain(" · ".join(filter(None, [described, answer.basis])))
-        figure = go.Figure(answer.drawing.figure())
-        return figure.update_layout(
-            template="none",
-            paper_bgcolor="white",
-            height=figure.layout.height + 80,
-            margin_t=100,
-            title={
-                "text": panel.title,
-                "subtitle": {"text": subtitle},
-                "x": 0.01,
-                "y": 0.97,
-                "yanchor": "top",
-            },
-        )
+        figure = go.Figure(titled_figure(study, panel, panel.answer(study)))
+        return figure.update_layout(template="none")
 
     def graph(self) -> nx.Graph:
         """The whole network, with each account's side, score, community and ranks on its node."""
-        whole = self._study.view(self._study.selection.unfiltered())
-        kind = nx.DiGraph if whole.data.facts.directed else nx.Graph
-        graph = nx.from_pandas_edgelist(
-            exports.edge_rows(whole), edge_attr="weight", create_using=kind
-        )
-        nodes = exports.account_rows(whole).set_index("account").to_dict("index")
-        known = {name: {k: v for k, v in row.items() if pd.notna(v)} for name, row in nodes.items()}
-        nx.set_node_attributes(graph, known)
-        return graph
+        return networkx_graph(self._study)
 
 
 def load(

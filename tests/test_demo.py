@@ -117,7 +117,7 @@ def test_the_repost_network_reveals_two_unequal_camps(demo: Demo) -> None:
 
 
 def test_replies_and_quotes_cross_far_more_than_reposts(demo: Demo) -> None:
-    assert 0.06 < demo.crossing(demo.of_kind("repost")) < 0.08
+    assert 0.04 < demo.crossing(demo.of_kind("repost")) < 0.06
     assert demo.crossing(demo.of_kind("reply")) > 0.35
     assert demo.crossing(demo.of_kind("quote")) > 0.3
 

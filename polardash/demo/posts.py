@@ -13,9 +13,9 @@ from .vocabulary import Community, Topic, Vocabulary
 
 COUNTS = {"post": 7000, "repost": 22000, "reply": 2000, "quote": 1000}
 # Of responses outside bridging topics, the share aimed at the other camp on purpose.
-CROSSING = {"repost": 0.012, "reply": 0.42, "quote": 0.3}
+CROSSING = {"repost": 0.005, "reply": 0.42, "quote": 0.3}
 # The share of responses that go to a bridging topic, whoever wrote the post.
-BRIDGING = 0.075
+BRIDGING = 0.04
 # Of the rest, the share that stays in the community rather than the wider camp.
 LOYALTY = 0.8
 FAVOURITE_TOPIC_BOOST = 4.0

@@ -23,7 +23,7 @@ from polardash.settings import COMMUNITY_METHODS
 
 ONE_SIDED = 0.8
 _MOST_BUBBLES = 300
-_TOP_ACCOUNTS = 5
+_TOP_ACCOUNTS, _FEW_SCORED = 5, 10
 
 
 @per_view
@@ -55,7 +55,8 @@ def community_table(study: Study) -> pd.DataFrame:
 def method_note(study: Study) -> str:
     settings = study.settings
     resolution = "" if settings.method == "infomap" else f" at resolution {settings.resolution:g}"
-    return COMMUNITY_METHODS[settings.method] + resolution
+    hidden = f", without those under {study.smallest_group} accounts" * (study.smallest_group > 1)
+    return COMMUNITY_METHODS[settings.method] + resolution + hidden
 
 
 @panel(
@@ -86,7 +87,8 @@ def community_diversity(study: Study) -> Answer:
             "marker": {
                 "size": (2 * radius[here]).tolist(),
                 "color": [
-                    translucent(sides.color(pole), 0.7 if n >= 10 else 0.22) for n in group.scored
+                    translucent(sides.color(pole), 0.7 if n >= _FEW_SCORED else 0.22)
+                    for n in group.scored
                 ],
                 "opacity": 1,
                 "line": {"color": sides.color(pole), "width": 1},
@@ -143,7 +145,8 @@ def community_diversity(study: Study) -> Answer:
     "The communities",
     "A community is a group of accounts with more ties among themselves than chance would give, "
     "named by its two most reposted members. Modularity measures how well the whole network "
-    "divides this way. The top hashtag leaves out any tag that most of the data set's posts carry.",
+    "divides this way. Figures in brackets rest on under ten scored accounts. The top hashtag "
+    "leaves out any tag that most of the data set's posts carry.",
     wide=True,
 )
 def communities(study: Study) -> Answer:
@@ -202,6 +205,9 @@ def communities(study: Study) -> Answer:
         f"{decimal(study.get(network.communities).modularity, 3)} · {ties.evidence_note(source)}"
     )
     drawing = grid(page, columns, paging, len(table))
+    for cells, scored in zip(drawing.rows, page.scored, strict=True):
+        if 0 < scored < _FEW_SCORED:
+            cells[3:5] = [Cell(f"({cell.text})", note="From few accounts") for cell in cells[3:5]]
     return Answer(page, drawing, finding, basis, all_rows=lambda: described(paging.ranked(values)))
 
 

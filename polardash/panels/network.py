@@ -60,7 +60,9 @@ def _communities(study: Study) -> _Level:
     nodes = pd.DataFrame(
         {
             "name": [f"{row.community}. {row.name}" for row in shown.itertuples()],
-            "label": [name.partition(", ")[0] for name in shown.name],
+            "label": [
+                f"{row.community}. {row.name.partition(', ')[0]}" for row in shown.itertuples()
+            ],
             "size": shown.accounts.to_numpy(),
             "side": majority_side(group, accounts.side(study))[: len(shown)],
             "link": [study.selection.link(community=number) for number in shown.community],

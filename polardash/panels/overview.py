@@ -33,7 +33,15 @@ def glance(study: Study) -> Answer:
     noun, posts = accounts.tie_noun(study), len(study.scope.posts)
     figures = {"posts": float(posts), "accounts": len(rows)}
     sent = f"{number(ties.side_flows(study).sum())} {noun}"
-    tiles = [Tile(number(posts), "Posts", f"{counted(len(rows), 'account')}", link("posts"))]
+    figures["authors"] = authors = int(
+        np.count_nonzero(np.bincount(study.data.posts.author[study.scope.posts]))
+    )
+    others = f"; {len(rows) - authors:,} more were only {accounts.tie_verb(study)}" * (
+        len(rows) > authors
+    )
+    tiles = [
+        Tile(number(posts), "Posts", f"by {counted(authors, 'account')}{others}", link("posts"))
+    ]
     finding = f"{counted(posts, 'post')} by and about {counted(len(rows), 'account')}."
     sizes = np.bincount(accounts.side(study)[rows] + 1, minlength=3)[::2]
     for pole, size in zip(POLES, sizes, strict=True) if sizes.any() else []:
@@ -63,7 +71,9 @@ def glance(study: Study) -> Answer:
                 *ties.scored_pairs(study), source.values
             ).assortativity
             note = f"by {wording.SOURCES[source.name]}"
-            tiles.append(Tile(wording.decimal(r), "Assortativity", note, link("scores")))
+            tiles += [Tile(wording.decimal(r), "Assortativity", note, link("scores"))] * (
+                not np.isnan(r)
+            )
     table = pd.DataFrame({"figure": list(figures), "value": list(figures.values())})
     return Answer(table, Tiles(tiles), finding, "")
 

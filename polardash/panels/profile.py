@@ -145,7 +145,9 @@ def profile_scores(study: Study) -> Answer:
         Column("weight", "Weight", lambda weight: f"{weight:.1f}" if weight else "not used"),
     ]
     verdict = (
-        "Its sources agree." if agreeing else "Its sources disagree, so its side is uncertain."
+        "The sources of its score agree."
+        if agreeing
+        else "The sources of its score disagree, so its side is uncertain."
     )
     return Answer(
         table, grid(table, columns), verdict if len(sources) > 1 else "One source places it.", ""

@@ -26,7 +26,7 @@ from polardash.pipeline.text import WordCounts, count_words, word_counts
 
 KIND = Choice("terms", "Show", {"words": "Words", "hashtags": "Hashtags", "mentions": "Mentions"})
 CASE = Choice("case", "Letter case", {"ignore": "Any case", "match": "Match case"})
-SIZE = Choice("size", "Size by", {"uses": "Most used", "contrast": "Most distinctive"})
+SIZE = Choice("size", "Size by", {"contrast": "Most distinctive", "uses": "Most used"})
 _KINDS = {"words": vocabulary.WORD, "hashtags": vocabulary.HASHTAG, "mentions": vocabulary.MENTION}
 SIGNIFICANT_Z = 1.96
 
@@ -55,6 +55,8 @@ class Tally:
 @per_view
 def side_counts(study: Study) -> WordCounts:
     terms, posts = study.get(vocabulary.terms), accounts.selected_posts(study)
+    if study.optional(scores) is None:  # Without sides, everyone counts as the first.
+        return count_words(study.data, terms, np.full(study.data.account_count, -1), posts)
     if study.scope.is_everything:
         return study.get(word_counts)
     return count_words(study.data, terms, study.get(scores).side, posts)

@@ -37,7 +37,7 @@ _CLOUD_WORDS, _LISTED_HASHTAGS = 60, 12
 
 @panel(
     "Each side's words",
-    "Larger words are used more often, reposts included, or are more distinctive of the side. Stop "
+    "Larger words are more distinctive of the side, or are used more often, reposts included. Stop "
     "words, numbers and links are left out. Click a word for the posts behind it, or type a "
     "keyword in the filter bar to see the words that go with it.",
     wide=True,

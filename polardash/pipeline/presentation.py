@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from polardash.analysis.identifying import HIDDEN
 from polardash.errors import Unavailable
 from polardash.pipeline.naming import Names, recognise
 from polardash.pipeline.privacy import Mask
@@ -26,9 +27,10 @@ class Presentation:
         story = read_story(entry.folder)
         if mask:
             study = mask.over(study)
+            renamed = [replace(group, name=mask.text(group.name)) for group in story.names]
             story = Story(
                 mask.text(story.title),
-                [replace(group, name=mask.text(group.name)) for group in story.names],
+                [group for group in renamed if group.name != HIDDEN],
                 [replace(slide, note=mask.text(slide.note)) for slide in story.slides],
             )
         named = replace(study, lenses=(*study.lenses, Names(tuple(story.names))))

@@ -1,7 +1,7 @@
-"""A study seen without its people. docs/privacy.md says what that does and does not protect.
+"""A study seen without its people. docs/presenting.md says what that protects, and what not.
 
-Stages still run on the real data, so every number stays the same. Panels get a data set that has
-no names, texts, ids or attributes, and results from which identifying words are gone.
+Stages still run on the real data, so scores and measures stay the same. Panels get a data set
+without names, texts, ids or attributes, and results from which identifying words are gone.
 """
 
 import base64
@@ -15,25 +15,22 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from polardash.analysis.identifying import HIDDEN, Identifiers, shown_words
 from polardash.analysis.tokens import Terms, split_words
-from polardash.dataset import Dataset, account_key
+from polardash.dataset import NONE, Dataset, account_key
 from polardash.errors import InputError, Unavailable
 from polardash.pipeline import network, vocabulary
 from polardash.pipeline.scope import Scope
 from polardash.pipeline.stage import Stage
 from polardash.pipeline.study import Lens, Study
+from polardash.pipeline.topics import text_topics
 
 SMALLEST_GROUP = 10
-_PERSONAL_COLUMN = re.compile(r"(^|_)(id|name|handle|location|description|bio|url|email)s?($|_)")
 _TOKEN = re.compile(r"https?://\S+|[@#]?\w+(?:[.@-]\w+)*")
-# The stages whose results quote the texts, and the fields that do.
-_QUOTING_FIELDS = {
-    "text_topics": ("names", "words"),
-    "hashtag_controversy": ("names",),
-    "hashtag_kin": ("names",),
-}
+# The stages whose results list hashtags, as `names`.
+_LISTING_HASHTAGS = ("hashtag_controversy", "hashtag_kin")
 
 
 class _Faceless(Dataset):
@@ -97,7 +94,8 @@ class Mask(Lens):
         )
 
     def affects(self, stage: Stage[Any]) -> bool:
-        return stage in (network.community_names, vocabulary.terms) or stage.name in _QUOTING_FIELDS
+        worded = (network.community_names, vocabulary.terms, text_topics)
+        return stage in worded or stage.name in _LISTING_HASHTAGS
 
     def show(self, study: Study, stage: Stage[Any], result: Any) -> Any:
         if stage is network.community_names:
@@ -106,17 +104,24 @@ class Mask(Lens):
             )
         if stage is vocabulary.terms:
             return self._masked_terms(result)
-        fields = {name: self._each(getattr(result, name)) for name in _QUOTING_FIELDS[stage.name]}
-        return replace(result, **fields)
+        if stage is not text_topics:
+            return replace(
+                result, names=[n if n.lower() in self._shown else HIDDEN for n in result.names]
+            )
+        words = [
+            [word for word in listed if word.lower() in self._shown] for listed in result.words
+        ]
+        own = study.settings.topic_keywords
+        names = map(self.text, result.names) if own else (", ".join(top[:3]) for top in words)
+        return replace(result, words=words, names=list(names))
 
     def check(self, scope: Scope) -> None:
         """Refuse a filter that would single people out."""
         for option in ("leaders", "topic_keywords"):
             if scope.selection.get(option):
                 raise Unavailable(f"Accounts are pseudonymous, so “{option}” cannot be changed.")
-        for name in scope.selection.attributes:
-            if _PERSONAL_COLUMN.search(name):
-                raise Unavailable(f"Accounts are pseudonymous, so “{name}” cannot filter them.")
+        if scope.selection.attributes:
+            raise Unavailable("Accounts are pseudonymous, so their attributes cannot filter them.")
         if keywords := scope.selection.keywords:
             for keyword in filter(str.strip, keywords.split(",")):
                 words = split_words(pc.utf8_lower(pa.array([keyword])))[0].as_py()
@@ -126,10 +131,12 @@ class Mask(Lens):
                         "Accounts are pseudonymous, so only common words that name no one can be "
                         "searched, one or two at a time."
                     )
-        if scope.narrows_accounts and scope.members.sum() < SMALLEST_GROUP:
-            raise Unavailable(
-                f"Fewer than {SMALLEST_GROUP} accounts are too few to stay anonymous."
-            )
+        if not scope.is_everything:
+            authors = np.count_nonzero(np.bincount(scope.data.posts.author[scope.posts]))
+            if 0 < authors < SMALLEST_GROUP or scope.members.sum() < SMALLEST_GROUP:
+                raise Unavailable(
+                    f"Fewer than {SMALLEST_GROUP} authors are too few to stay anonymous."
+                )
 
     def account(self, name: str) -> str:
         row = self._study.data.find(name)
@@ -153,9 +160,6 @@ class Mask(Lens):
 
         return _TOKEN.sub(replaced, written)
 
-    def _each(self, value: Any) -> Any:
-        return self.text(value) if isinstance(value, str) else [self._each(part) for part in value]
-
     @cached_property
     def _identifiers(self) -> Identifiers:
         data = self._study.data
@@ -171,18 +175,28 @@ class Mask(Lens):
             for rows in (private, ~private)
         ]
         terms = self._study.stored(vocabulary.terms) if len(data.texts) else None
-        common = vocabulary.stop_words_of("en")
+        taking_part = np.zeros(data.account_count + 1, bool)
+        taking_part[data.posts.author] = taking_part[data.posts.target] = True
+        active, mentioned = (
+            data.keys.filter(private & rows).to_pylist()
+            for rows in (taking_part[:-1], ~taking_part[:-1])
+        )
+        public = [*names[1], *self._public]
         return Identifiers.of(
-            data.keys.filter(private).to_pylist(),
-            names[0],
-            [*names[1], *self._public],
-            terms,
-            common,
+            active, mentioned, names[0], public, terms, vocabulary.stop_words_of("en")
         )
 
     @cached_property
     def _shown(self) -> set[str]:
-        return shown_words(self._study.stored(vocabulary.terms), self._identifiers)
+        data = self._study.data
+        written = data.posts.text != NONE
+        pairs = data.posts.author[written], data.posts.text[written]
+        posted = sparse.csr_array(
+            (np.ones(len(pairs[0]), np.float32), pairs), (data.account_count, len(data.texts))
+        )
+        return shown_words(
+            self._study.stored(vocabulary.terms), posted, SMALLEST_GROUP, self._identifiers
+        )
 
     def _masked_terms(self, terms: Terms) -> Terms:
         def masked(word: str) -> str:

@@ -16,9 +16,11 @@ _DRAFT = (
     "community_diversity",
     "side_leaders",
     "word_clouds",
+    "topic_list",
     "divisive_subjects",
     "echo_chamber",
-    "activity",
+    "attention",
+    "switching",
 )
 # These wait for the reader to choose something, or say nothing that another does not.
 _NOT_FINDINGS = {"word_posts", "side_map", "network_nodes", "inputs"}

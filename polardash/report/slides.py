@@ -14,6 +14,7 @@ from polardash.panels.kit.drawings import (
     INK,
     MUTED,
     RULE,
+    Clouds,
     Gauge,
     Grid,
     Heading,
@@ -32,6 +33,7 @@ _WIDTH, _HEIGHT, _MARGIN, _TOP = 13.333, 7.5, 0.6, 1.9
 _INNER = _WIDTH - 2 * _MARGIN
 _TITLE_LAYOUT, _HEADLINE_LAYOUT = 0, 5
 _PIXELS_PER_INCH, _MOST_ROWS, _MOST_POSTS = 96, 10, 3
+_LONGEST_CELL = 30
 # A table style without fills or borders, by its id in Office.
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
@@ -105,7 +107,8 @@ def _body_height(finding: Finding) -> float:
 
 def _figure(finding: Finding) -> dict[str, Any]:
     assert finding.answer
-    figure = enlarged(without_links(finding.answer.drawing).figure(), 1.4)
+    drawing = without_links(finding.answer.drawing)
+    figure = drawing.figure() if isinstance(drawing, Clouds) else enlarged(drawing.figure(), 1.4)
     width = figure["layout"].get("width", _INNER * _PIXELS_PER_INCH)
     figure["layout"] |= {
         "width": round(width),
@@ -150,7 +153,7 @@ def _tiles(slide: Any, tiles: list[Tile], top: float) -> None:
         rule.line.fill.background()
         rule.shadow.inherit = False
         _text(slide, left, top + 0.05, width, 0.4, tile.label, 16)
-        size = 48 if len(tiles) <= 4 else 28
+        size = min(48, int(100 * (width - 0.3)) // max(len(one.value) for one in tiles))
         _text(
             slide,
             left,
@@ -168,7 +171,7 @@ def _tiles(slide: Any, tiles: list[Tile], top: float) -> None:
 def _table(slide: Any, headings: list[Heading], rows: list[list[Any]], height: float) -> None:
     cells = [
         [heading.text for heading in headings],
-        *([cell.text[:48] for cell in row] for row in rows),
+        *([_shortened(cell.text) for cell in row] for row in rows),
     ]
     box = map(Inches, (_MARGIN, _TOP, _INNER, min(height, 0.6 * len(cells))))
     table = slide.shapes.add_table(len(cells), len(headings), *box).table
@@ -191,6 +194,10 @@ def _table(slide: Any, headings: list[Heading], rows: list[list[Any]], height: f
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             if not row:
                 _fill(cell, RULE)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"
 
 
 def _moved(shape: Any, top: float, height: float) -> Any:

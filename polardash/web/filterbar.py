@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from polardash.dataset import Dataset
 from polardash.errors import InputError, Unavailable
 from polardash.panels.ideology.terms import group_tone
-from polardash.panels.kit.palette import POLES, Sides
+from polardash.panels.kit.palette import POLES, Sides, sides_of
 from polardash.pipeline import network
 from polardash.pipeline.ideology import ideology_groups
 from polardash.pipeline.scores import community_leanings, scores
@@ -45,7 +45,8 @@ def filter_bar(study: Study, analysed: bool = True) -> str:
     missing = (Unavailable,) if analysed else (Unavailable, Pending)
     sides, communities, topics, groups = None, [], [], []
     with suppress(*missing):
-        sides = Sides(study.get(scores).anchored)
+        study.get(scores)
+        sides = sides_of(study)
         communities = _community_options(study, sides)
     with suppress(*missing):
         topics = _topic_options(study) if len(data.texts) else []
@@ -97,7 +98,7 @@ def _community_options(study: Study, sides: Sides) -> list[Option]:
     return [
         Option(str(n), f"{n}. {names[n]}", int(leanings.size[n]), sides.tone(leanings.side[n]))
         for n in sorted(listed)
-        if 0 < n < len(names)
+        if 0 < n < len(names) and leanings.size[n] >= study.smallest_group
     ]
 
 

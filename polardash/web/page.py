@@ -1,5 +1,6 @@
 """From an address to the page at it."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,7 @@ from polardash.panels.kit.panel import Page
 from polardash.panels.pages import PAGES
 from polardash.pipeline.study import Pending
 from polardash.selection import Selection
+from polardash.settings import RELATIONS
 from polardash.web import manage, present
 from polardash.web.cache import PageCache
 from polardash.web.filterbar import filter_bar
@@ -78,22 +80,40 @@ def _cached_page(view: View, cache: PageCache, name: str, names: list[str]) -> R
 
 
 def _panels(view: View, page: Page) -> Body:
-    selection = view.study.selection
     outcomes = [outcome_of(view, panel) for panel in page.panels]
     lead = outcomes[0].answer.finding if outcomes[0].answer else ""
-    # Where one reason stops every panel, it is said once.
-    if len({outcome.problem for outcome in outcomes}) == 1 and outcomes[0].problem:
-        link = selection.shared().unfiltered().link(page.name if page.listed else "overview")
-        link = link if selection.filters().pairs or not page.listed else ""
-        notice = render("notice", message=outcomes[0].problem, link=link)
-        sections: list[Any] = [Markup(html=notice, className="wide")]
-    else:
-        sections = [section(outcome, leads=outcome is outcomes[0]) for outcome in outcomes]
+    # A reason that stops several panels is said once, at the top.
+    problems = Counter(outcome.problem for outcome in outcomes if outcome.problem)
+    shared = [problem for problem, count in problems.items() if count > 1 or count == len(outcomes)]
+    sections: list[Any] = [
+        Markup(html=_notice(view, page, problem), className="wide") for problem in shared
+    ]
+    sections += [
+        section(one, leads=one is outcomes[0]) for one in outcomes if one.problem not in shared
+    ]
     described = ""
     with suppress(Pending, PolardashError):
         described = describe(view.study)
     return Body(
         [heading(view, page, lead, described), html.Div(sections, className="panels")], outcomes
+    )
+
+
+def _notice(view: View, page: Page, problem: str) -> str:
+    selection, data = view.study.selection, view.study.data
+    start = selection.shared().unfiltered().link(page.name if page.listed else "overview")
+    others = {}
+    if not len(data.ties(view.study.settings.relation).post):
+        others = {
+            noun: selection.link(relation=name)
+            for name, noun in RELATIONS.items()
+            if len(data.ties(name).post)
+        }
+    return render(
+        "notice",
+        message=problem,
+        link=start * bool(selection.filters().pairs or not page.listed),
+        others=others,
     )
 
 

@@ -78,4 +78,4 @@ def test_the_demo(demo, filters):
 def test_the_api_gives_titled_plotly_figures(demo):
     figure = demo.filter(side="left").figure("community_diversity")
     assert figure.layout.title.text == "Diversity against leaning"
-    assert figure.layout.title.subtitle.text.startswith("Left · ")
+    assert "<br>Left · " in figure.layout.title.subtitle.text

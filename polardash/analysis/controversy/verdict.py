@@ -13,6 +13,8 @@ POLARIZED, NOT_POLARIZED, TOO_LITTLE_DATA = "polarized", "not polarized", "too l
 POLARIZED_FROM = 0.5
 # Below this a divide is too shallow to mention, however certain.
 DIVIDED_FROM = 0.2
+# From here it is worth mentioning even where small communities are the stronger pattern.
+PLAINLY_DIVIDED_FROM = 0.35
 # Modularity on hidden ties, where chance scores zero.
 FRAGMENTED_FROM = 0.03
 FEWEST_TESTED_TIES = 50
@@ -62,7 +64,7 @@ def decide(evidence: Separation) -> Verdict:
         verdict, reason = (
             (POLARIZED, "camps") if low >= DIVIDED_FROM else (TOO_LITTLE_DATA, "uncertain")
         )
-    elif value >= max(DIVIDED_FROM, evidence.clustering) and low > 0:
+    elif value >= np.clip(evidence.clustering, DIVIDED_FROM, PLAINLY_DIVIDED_FROM) and low > 0:
         verdict, reason = NOT_POLARIZED, "weak"
     else:
         verdict, reason = NOT_POLARIZED, "fragmented" if clustered else "chance"

@@ -20,7 +20,6 @@ _SPLIT = Choice(
 )
 _LEAST = Choice("least", "Ties that count", {"1": "Every tie", "2": "Two or more"})
 _COSTLY = Choice("measures", "Measures", {"quick": "Quick measures", "all": "All (slow)"})
-_EUCLIDEAN = "How far apart opposite opinions lie in the network, from independent scores."
 
 
 def tie_name(study: Study) -> str:
@@ -62,23 +61,19 @@ def measure_table(study: Study) -> pd.DataFrame:
     "ties are dealt out again at random, every account keeping its number of ties, and the network "
     "is split afresh. Raw scores are high even then, so read the gap, not the score. A gap shows "
     "structure, which many small communities also have; the verdict tells camps from those. The "
-    "generalised Euclidean distance is unbounded, so it is drawn to its own scale, against "
-    "shuffled opinions. “Two or more” is Garimella et al.'s rule for a tie.",
+    "generalised Euclidean distance has no upper bound, so it stands in the subtitle. “Two or "
+    "more” is Garimella et al.'s rule for a tie.",
     wide=True,
 )
 def against_chance(study: Study) -> Answer:
     table = measure_table(study)
-    shown = table.dropna(subset="observed").reset_index(drop=True)
-    scale = np.where(
-        shown.measure.isin(MEASURES), 1, 1.25 * shown[["observed", "null_high"]].max(axis=1)
-    )
+    shown = table[table.measure.isin(MEASURES)].dropna(subset="observed").reset_index(drop=True)
     observed, low, high = (
-        shown[name].fillna(shown.null_mean) / scale
-        for name in ("observed", "null_low", "null_high")
+        shown[name].fillna(shown.null_mean) for name in ("observed", "null_low", "null_high")
     )
     titles, beyond = shown.title.tolist(), shown.observed > shown.null_high
     notes = [
-        f"{MEASURES[row.measure].description if row.measure in MEASURES else _EUCLIDEAN}\n"
+        f"{MEASURES[row.measure].description}\n"
         "Observed "
         f"{decimal(row.observed)}{f' ± {decimal(row.error)} (sampled)' if row.error > 0 else ''}; "
         f"chance {decimal(row.null_low)} to {decimal(row.null_high)} over {row.draws} draws"
@@ -104,7 +99,7 @@ def against_chance(study: Study) -> Answer:
             "x": observed.tolist(),
             "error_x": {
                 "type": "data",
-                "array": (1.96 * shown.error.fillna(0) / scale).tolist(),
+                "array": (1.96 * shown.error.fillna(0)).tolist(),
                 "width": 0,
             },
             "text": [f" {decimal(r.observed)} ({signed(r.excess)})" for r in shown.itertuples()],
@@ -129,6 +124,12 @@ def against_chance(study: Study) -> Answer:
     finding = (
         f"{beyond.sum()} of {len(shown)} controversy measures are higher than chance can explain."
     )
+    basis = graph_note(study)
+    for row in table[~table.measure.isin(MEASURES)].itertuples():
+        basis += (
+            f" · generalised Euclidean distance {decimal(row.observed)}, against "
+            f"{decimal(row.null_low)} to {decimal(row.null_high)} with opinions shuffled"
+        )
     ties = {study.settings.relation: None, "mention": None} | (
         {"follow": None} if len(study.data.follows[0]) else {}
     )
@@ -140,6 +141,4 @@ def against_chance(study: Study) -> Answer:
     chosen = study.selection.get("ties", study.settings.relation)
     choice = Choice("ties", "Ties", usable | {chosen: controversy.TIES[chosen].capitalize()})
     controls = (choice,) * (len(choice.options) > 1) + (_SPLIT, _LEAST, _COSTLY)
-    return Answer(
-        table, Chart(traces, layout, 110 + 34 * len(shown)), finding, graph_note(study), controls
-    )
+    return Answer(table, Chart(traces, layout, 110 + 34 * len(shown)), finding, basis, controls)

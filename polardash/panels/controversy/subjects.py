@@ -29,7 +29,8 @@ _LISTED_KIN, _DIVIDES_FROM = 8, 0.5
     "Which subjects divide",
     "A subject divides when both sides take it up and neither passes on the other's posts. The "
     "score is 1 if they use it equally and no tie crosses, and 0 if one side has it to itself or "
-    "if ties cross as by chance. Accounts are placed by their ties on other subjects. “On its "
+    "if ties cross as by chance. That is separation, not proof of dispute. Accounts are placed "
+    "by their other ties. “On its "
     "own” is the verdict on the subject's own network, which needs more ties; it ranks the list "
     "when the whole data set has no camps. Click a subject to run the page on it.",
     wide=True,
@@ -82,7 +83,8 @@ def divisive_subjects(study: Study) -> Answer:
     values = table[paging.order[0]].to_numpy()
     dividing = table[table.divides >= _DIVIDES_FROM if has_sides else table.verdict == POLARIZED]
     most = dividing.nlargest(3, paging.sortable[0]).subject.tolist()
-    finding = f"{wording.quoted(most)} {'divides' if len(most) == 1 else 'divide'} most."
+    finding = f"{wording.quoted(most)} {'divides' if len(most) == 1 else 'divide'} most"
+    finding += ": both sides take part, each among itself." if has_sides else "."
     if not most:
         judged = table[paging.sortable[0]].notna().any()
         finding = (

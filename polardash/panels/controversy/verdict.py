@@ -10,7 +10,7 @@ from polardash.errors import Unavailable
 from polardash.panels.controversy.measures import graph_note, measure_table, tie_name
 from polardash.panels.kit.drawings import Gauge, Tile
 from polardash.panels.kit.panel import Answer, panel
-from polardash.panels.kit.wording import counted, decimal, percent, sentence
+from polardash.panels.kit.wording import decimal, number, percent, sentence
 from polardash.pipeline import controversy
 from polardash.pipeline.study import Study
 
@@ -23,13 +23,16 @@ def separation(value: float) -> str:
 
 
 def _headline(found: Verdict, ties: str) -> str:
-    fewer = (
-        f"{percent(min(found.polarization, 1 if found.reason == 'camps' else 0.49))} "
-        "fewer ties cross"
-    )
+    share = found.polarization if found.reason == "camps" else min(found.polarization, 0.49)
+    fewer = f"{percent(share)} fewer ties cross"
+    narrowly = found.low < POLARIZED_FROM <= found.high
     return {
-        "camps": f"Polarized: {fewer} between the camps than chance predicts.",
-        "weak": f"Not polarized: there is a divide, but only {fewer} it than chance predicts.",
+        "camps": f"{'Narrowly polarized' if narrowly else 'Polarized'}: {fewer} between "
+        "the camps than "
+        "chance predicts.",
+        "weak": f"{'Not quite' if narrowly else 'Not'} polarized: there is a divide, but "
+        f"only {fewer} it "
+        "than chance predicts.",
         "fragmented": "Not polarized, but fragmented: there are many communities and no camps.",
         "chance": "Not polarized: the network is no more divided than chance would make it.",
         "few_ties": f"Too little data: too few {ties} to test for camps.",
@@ -63,13 +66,16 @@ def _fields(found: Verdict) -> dict[str, Any]:
 def polarization(study: Study) -> Answer:
     found, ties = study.get(controversy.verdict), tie_name(study)
     tested = found.evidence
-    interval, paragraphs = "", [REASONS[found.reason]]
-    if not math.isnan(found.polarization):
+    interval, paragraphs = "", []
+    if math.isnan(found.polarization):
+        paragraphs.append(REASONS[found.reason])
+    else:
         interval = f"95% interval: {decimal(found.low)} to {decimal(found.high)}"
         paragraphs.append(
-            f"Of {counted(tested.tested, 'tie')} between different circles, hidden while the sides "
-            f"were found, {percent(tested.crossing)} cross from one side to the other. "
-            f"By chance, {percent(tested.expected)} would."
+            "The test finds two sides of its own, and counts only the ties that leave an "
+            f"account's close circle. Of {number(tested.tested)} such ties, which it had not "
+            f"seen, {percent(tested.crossing)} cross sides. By chance, "
+            f"{percent(tested.expected)} would."
         )
     if ties in ("replies", "quotes", "mentions"):
         paragraphs.append(f"{sentence(ties)} show who talks to whom, not who agrees with whom.")
@@ -88,9 +94,10 @@ def polarization(study: Study) -> Answer:
         _SCALE,
         paragraphs,
     )
-    return Answer(
-        pd.DataFrame([_fields(found)]), drawing, _headline(found, ties), graph_note(study)
-    )
+    finding = _headline(found, ties)
+    if study.scope.narrows_accounts:
+        finding = f"Among the selected accounts alone, {finding[0].lower()}{finding[1:]}"
+    return Answer(pd.DataFrame([_fields(found)]), drawing, finding, graph_note(study))
 
 
 def record(study: Study) -> dict[str, Any]:

@@ -64,16 +64,18 @@ def _basis(study: Study) -> str:
 )
 def echo_roles(study: Study) -> Answer:
     groups = _roles(study)
+    groups["consumer"] &= groups["gatekeeper"] | groups["other"]
     posting, receiving = len(groups["partisan"]), (groups["gatekeeper"] | groups["other"]).sum()
     table = pd.DataFrame(
         {"role": list(_ROLES), "accounts": [groups[role].sum() for role in _ROLES]}
     )
-    table["share"] = table.accounts / [posting, posting, receiving, receiving]
+    table["among"] = [posting, posting, receiving, receiving]
+    table["share"] = table.accounts / table.among
     tiles = [
         Tile(
             percent(row.share),
             f"{row.role.capitalize()}s",
-            f"{number(row.accounts)} {_ROLES[row.role]}",
+            f"{number(row.accounts)} of {number(row.among)} {_ROLES[row.role]}",
             study.selection.link(role=row.role) + "#role_members",
         )
         for row in table.itertuples()

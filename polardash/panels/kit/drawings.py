@@ -378,7 +378,18 @@ class Network:
             },
             **hover([node.note for node in self.nodes]),
         }
-        return _canvas([lines, dots], self.width, self.height, showlegend=False)
+        key = [
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": entry.text,
+                "x": [None],
+                "marker": {"color": COLORS[entry.tone], "size": 10},
+            }
+            for entry in self.legend
+        ]
+        unlisted = [trace | {"showlegend": False} for trace in (lines, dots)]
+        return _canvas([*unlisted, *key], self.width, self.height, showlegend=True)
 
 
 Drawing = Chart | Grid | Rankings | Tiles | Gauge | PostList | Clouds | Network

@@ -35,6 +35,7 @@ class Sides:
 
     anchored: bool
     given: tuple[str, str] = ("", "")
+    exist: bool = True
 
     @property
     def names(self) -> tuple[str, str]:
@@ -47,13 +48,14 @@ class Sides:
 
     def phrase(self, value: float) -> str:
         """The side as it stands in a sentence."""
-        return (
-            f"the {self.name(value)}" if self.name(value) in ("Left", "Right") else self.name(value)
-        )
+        name = self.name(value)
+        if self.given[int(value > 0)] and name:
+            return f"the {name} side" if self.exist else "all sides"
+        return f"the {name}" if self.anchored else name
 
     def tone(self, value: float) -> str:
         tones = ("left", "right") if self.anchored else ("a", "b")
-        return tones[int(value > 0)] if abs(value) > 0 else "none"
+        return tones[int(value > 0)] if abs(value) > 0 and self.exist else "none"
 
     def color(self, value: float) -> str:
         return COLORS[self.tone(value)]
@@ -65,8 +67,10 @@ class Sides:
 def sides_of(study: Study, source: Source | None = None) -> Sides:
     """The data set's sides, or a source's own if it is not on their sign."""
     found = study.optional(scores)
-    if found is None or (source and source.anchored != found.anchored):
-        return Sides(bool(source and source.anchored))
+    if found is None:
+        return Sides(False, ("All accounts", ""), exist=False)
+    if source and source.anchored != found.anchored:
+        return Sides(source.anchored)
     return Sides(found.anchored, found.names)
 
 

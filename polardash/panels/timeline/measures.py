@@ -129,7 +129,7 @@ def measures_by_attention(study: Study) -> Answer:
     finding = (
         f"With attention, {moves}."
         if moves
-        else f"Taking all {frame.unit}s together, no measure moves steadily with attention."
+        else f"Over all {frame.unit}s, no measure follows attention more than chance explains."
     )
     chart = multiples(titles, [_scatter(frame, one) for one in found], 225)
     return Answer(
