@@ -127,7 +127,8 @@
     if (!form.closest(".manage")) return;
     event.preventDefault();
     try {
-      const answer = await post(form.dataset.route, new FormData(form));
+      // A field is named "dataset", which hides the form's own.
+      const answer = await post(form.getAttribute("data-route"), new FormData(form));
       form.querySelector("output").value = answer.said ?? "";
       "dataset" in answer ? open("data", answer.dataset) : refresh();
     } catch (error) {

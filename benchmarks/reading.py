@@ -23,6 +23,7 @@ _PANDAS = "import pandas, sys; pandas.read_json(sys.argv[1], lines=True)"
 _POST_ID = re.compile(
     r'("(?:id_str|id|rkey)": ?"[^"]*|/app\.bsky\.feed\.post/\w*|"text": ?"(?!RT @))'
 )
+_BULK = re.compile(r'"context_annotations": \[.*?\}\}\], |, "__twarc": \{[^}]*\}')
 _ACCOUNT = re.compile(r'("(?:screen_name|username|author_id)": ?"\w*|did:plc:)')
 
 
@@ -53,6 +54,8 @@ def _posts(sample: Path) -> Iterator[str]:
     lines = sample.read_text("utf-8").strip().split("\n")
     if "commit" in json.loads(lines[0]):
         lines = [line for line in lines if re.search(r'"create","collection":"[\w.]*post"', line)]
+    # With these two, pandas would need more memory than most machines have.
+    lines = [_BULK.sub("", line) for line in lines]
     marked = [_ACCOUNT.sub("\\1\0", _POST_ID.sub("\\1\0", line)) + "\n" for line in lines]
     for number in range(POSTS):
         yield marked[number % len(marked)].replace("\0", f"{number // len(marked):05}")

@@ -43,6 +43,8 @@ def read_dataset(
     timezone = _checked(timezone) or (earlier.facts.timezone if earlier else None)
     reading = Gathering(timezone or "UTC", progress, restore(earlier) if earlier else Collection())
     chosen = parse_choices(columns or {})
+    for first in sources[:1]:
+        reading.read_ahead(Source(first, "", chosen))
     for kind, given in zip((*COMPANIONS, ""), (accounts, follows, domains, sources), strict=True):
         for one in given if isinstance(given, list | tuple) else [given] * (given is not None):
             reading.read(one if isinstance(one, Source) else Source(one, kind, chosen))

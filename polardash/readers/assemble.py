@@ -26,6 +26,7 @@ def assemble(
     aliases = _distinct_rows(joined(gathered.aliases, ALIASES))
     raw, unsigned = set_aside(joined(gathered.posts, RAW_POSTS), gathered)
     gathered.posts.clear()
+    pa.default_memory_pool().release_unused()
     raw = _complete_from_outside(raw, originals)
     listed = _as_the_posts_name_them(joined(accounts, pa.schema({"account": TEXT})), aliases)
     follows = joined(gathered.follows, pa.schema({"follower": TEXT, "followed": TEXT}))
@@ -56,6 +57,7 @@ def assemble(
     _complete_from_originals(posts, post_id[kept], original[kept], quoted[kept])
     ids = raw.select(["id", "target_id", "quoted_id"])
     del raw, names
+    pa.default_memory_pool().release_unused()
     ends = np.cumsum([len(table) for table in accounts], dtype=int)
     return {
         "posts": pa.table(posts),
@@ -94,10 +96,10 @@ def _complete_from_outside(raw: pa.Table, originals: pa.Table) -> pa.Table:
 
 
 def _number_ids(raw: pa.Table) -> list[np.ndarray]:
-    """Each post's id and those that it refers to, as numbers that are equal where the ids are."""
+    """Each post's id and those that it refers to, as the first row that has that id, or NONE."""
     chunks = [chunk for name in ("id", "target_id", "quoted_id") for chunk in raw[name].chunks]
-    encoded = pa.chunked_array(chunks, TEXT).dictionary_encode()
-    return np.split(np.concatenate([c.indices.fill_null(NONE) for c in encoded.chunks]), 3)
+    rows = pc.index_in(pa.chunked_array(chunks, TEXT), raw["id"], skip_nulls=True)
+    return np.split(rows.fill_null(NONE).to_numpy(), 3)
 
 
 def _number_texts(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:

@@ -13,6 +13,7 @@ from polardash.readers.table import AmbiguousCell, Table, cell_text, flags
 TEXT = pa.large_string()
 MISSING = pa.scalar(None, TEXT)
 _DAMAGED_ID = r"^\d([.,]\d+)?[eE]\+\d\d$"
+_PART = 10_000
 _DELETED = ["[deleted]", "[removed]"]
 _DECIMAL_POINT = re.compile(r"[-+]?(\d+|\d{1,3}(,\d{3})+)?(\.\d*)?([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][-+]?\d+)?")
@@ -54,7 +55,12 @@ def normalised(cells: pa.Array, form: str) -> pa.Array:
     def convert(values: list[str]) -> pa.Array:
         return pa.array([unicodedata.normalize(form, value) for value in values], TEXT)  # type: ignore[arg-type]
 
-    return pc.replace_with_mask(cells, other, per_distinct(cells.filter(other), convert))
+    # A part at a time, since Python's strings take several times the room of Arrow's.
+    foreign = cells.filter(other)
+    parts = (foreign[start : start + _PART] for start in range(0, len(foreign), _PART))
+    return pc.replace_with_mask(
+        cells, other, pa.concat_arrays([per_distinct(p, convert) for p in parts])
+    )
 
 
 def identifier(cells: pa.Array) -> pa.Array:

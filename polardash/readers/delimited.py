@@ -53,9 +53,11 @@ def first_lines(file: File) -> tuple[str, list[str]]:
         sample = stream.read(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES:
         sample = sample.rpartition(b"\n")[0] or sample
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
+    )
+    # Text that is valid UTF-8 is so by design, however its other readings score.
+    match = next((one for one in matches if "utf_8" in one.could_be_from_charset), matches.best())
     if match is None:
         raise Unrecognised(f"{file.name} is not a text table. Save it as CSV in UTF-8.")
     return match.encoding, re.split(r"\r\n?|\n", str(match)[:200_000])

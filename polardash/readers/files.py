@@ -31,7 +31,7 @@ _TEXT_STARTS = {
     "json": r'\s*(\[\s*[\[\]{]|\{\s*["}])|(.*\n){1,3}\{".*\}\s*(\n|\Z)',
     "xml": r"\s*<[?!a-zA-Z]",
     "gml": r"(?i)(\s*(#|creator\b|version\b).*\n){0,50}\s*graph\s*\[",
-    "binary": r"[^\x00]*\x00",
+    "binary": r"([^\x00]*+\x00){8}",
 }
 PACKED = ("zip", "gzip", "zstd", "bzip2", "xz", "tar")
 _NO_DATA = {

@@ -40,8 +40,17 @@ class Gathering:
     timezones: set[str] = field(default_factory=set)
     left_out: list[Unrecognised] = field(default_factory=list)
     taken: dict[Path, Future[str]] = field(default_factory=dict)
-    hashing: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
+    ahead: dict[tuple[File, str], Future[Found]] = field(default_factory=dict)
+    workers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2))
     given_as: dict[str, Path] = field(default_factory=dict)
+
+    def read_ahead(self, source: Source) -> None:
+        """Start on a plain file now, to be taken up in its turn."""
+        if isinstance(source.content, str | Path) and Path(source.content).is_file():
+            file = as_file(source.content)
+            if file.kind == "text":
+                arguments = file, source.kind, source.columns, self.timezone
+                self.ahead[file, source.kind] = self.workers.submit(recognise, *arguments)
 
     def read(self, source: Source) -> None:
         if not isinstance(source.content, str | Path | File):
@@ -76,13 +85,15 @@ class Gathering:
             raise InputError(f"There is no file in {named.path}.")
         for file in files:
             if (path := file.path.resolve()) not in self.taken:
-                self.taken[path] = self.hashing.submit(_sha256, file)
+                self.taken[path] = self.workers.submit(_sha256, file)
                 self.progress(file.name)
                 for member in unpacked(file, self.gathered.receipt.notes):
                     self.given_as[member.name] = path
                     yield member
 
     def _recognise(self, file: File, source: Source) -> Found:
+        if started := self.ahead.pop((file, source.kind), None):
+            return started.result()
         if file.chosen or source.kind:
             return recognise(file, source.kind, source.columns, self.timezone)
         stem = file.name.rpartition("/")[2].partition(".")[0].lower()

@@ -13,7 +13,7 @@ def test_upload_correct_add_configure_rename_remove(browser, home, write, comman
     )
     with serving(home) as address, browser.new_context() as context:
         tab = Tab(page := context.new_page(), address)
-        expect.set_options(timeout=60_000)
+        expect.set_options(timeout=30_000)
         tab.open("data")
         page.set_input_files("#choose-files", ties)
         page.select_option("[name=holds]", "edges")

@@ -149,3 +149,9 @@ def test_numbers_in_either_convention(written, write):
     first, second = written.split(";")
     path = write(f"source;target;weight\na;b;{first}\nb;c;{second}\n")
     assert polardash.load(path).table("edges").weight.tolist() == [1234.5, 0.25]
+
+
+def test_utf_8_with_one_odd_character_stays_utf_8(write):
+    path = write("domain,political\na.example,−0.8\nb.example,0.7\n")
+    data = read_dataset([EXAMPLES / "edges.csv"], domains=path)
+    assert data.domains["political"].to_pylist() == [-0.8, 0.7]

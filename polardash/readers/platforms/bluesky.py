@@ -160,8 +160,8 @@ def _time(claimed: Any, seen: Scalar) -> int | None:
 
 def _possible(written: Any) -> int | None:
     try:
-        time = seconds(written) if isinstance(written, str | int) else None
-    except UnreadableTime:
+        time = seconds(written)
+    except (UnreadableTime, TypeError):
         return None
     return time if time and time >= _LAUNCH else None
 

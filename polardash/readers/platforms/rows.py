@@ -16,11 +16,11 @@ from polardash.readers.times import UTC_SECONDS
 
 NOT_A_POST, AD = "not a post", "ad"
 Scalar = str | int | float | None
-_BATCH_ROWS = 10_000
+_BATCH_ROWS = 5_000
 _NAMES = "January February March April May June July August September October November December"
 _MONTHS = {name[:3]: f"{number:02}" for number, name in enumerate(_NAMES.split(), 1)}
 _EXACT_FLOATS = 2**53
-_LATEST_SECONDS = 1e10
+_LATEST_SECONDS = 10**10
 
 
 class Fields(msgspec.Struct, gc=False):
@@ -127,7 +127,9 @@ def seconds(value: Scalar) -> int | None:
     if not value:
         return None
     try:
-        if isinstance(value, str):
+        if type(value) is str:
+            if value[-1] == "Z":
+                return int(datetime.fromisoformat(value).timestamp())
             if value[:3].isalpha():
                 _, month, day, clock, offset, year = value.split()
                 value = f"{year}-{_MONTHS[month]}-{day}T{clock}{offset}"
@@ -137,7 +139,7 @@ def seconds(value: Scalar) -> int | None:
         count = int(float(value))
     except (ValueError, KeyError, OverflowError):
         raise UnreadableTime from None
-    while abs(count) >= _LATEST_SECONDS:
+    while not -_LATEST_SECONDS < count < _LATEST_SECONDS:
         count //= 1000
     return count
 
