@@ -57,3 +57,13 @@ def test_every_command_option_table_and_panel_is_documented():
         for option in (option for part in command.params for option in part.opts):
             assert not option.startswith("--") or option in manual
     assert [n for n in (*exports.RECORDS, *exports.TABLES, *PANELS) if f"`{n}`" not in manual] == []
+
+
+def test_columns_can_be_corrected_and_files_added(command, write):
+    table = write("wer,worte,wen\nann,hello,bob\n", "table.csv")
+    assert "--column author=NAME" in command("import", "own", table, fails=True).stderr
+    command("import", "own", table, "--column", "author=wer", "--column", "reposted=wen")
+    command("rename", "own", "town")
+    receipt = json.loads(command("add", "town", EXAMPLES / "posts.csv", "--json").stdout)
+    assert (receipt["rows"], receipt["posts"], receipt["reposts"]) == (14, 14, 8)
+    assert "cannot name" in command("rename", "town", "../town", fails=True).stderr

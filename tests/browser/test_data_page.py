@@ -42,3 +42,20 @@ def test_upload_correct_add_configure_rename_remove(browser, home, write, comman
         tab.settled().click("#ask-remove").click("#remove-data")
         expect(page.locator("#dataset option")).to_have_text(["town"])
         assert tab.problems == []
+
+
+def test_a_dropped_file_can_be_cancelled_on_its_way(browser, home, command):
+    command("import", "town", EXAMPLES / "edges.csv")
+    drop = """() => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["author\\nann"], "dropped.csv"));
+        document.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+    }"""
+    with serving(home) as address, browser.new_context() as context:
+        Tab(page := context.new_page(), address).open("data")
+        held = []
+        page.route("**/manage/upload/*", lambda route: held.append(route))
+        page.evaluate(drop)
+        with page.expect_response("**/manage/discard"):
+            page.click("#cancel-upload")
+        assert list(home.glob("uploads/*.upload")) == []
