@@ -18,6 +18,7 @@ from polardash.pipeline.vocabulary import terms
 from polardash.selection import spell
 
 _LONGEST_SHOWN = 1200
+_LONG_LINK = re.compile(r"https?://(?:www\.)?([^/\s]+)/\S{12,}")
 
 
 @panel(
@@ -104,6 +105,7 @@ def post_list(study: Study, posts: np.ndarray, name: str, highlight: str, size: 
             for pole, n in zip((-1, 1), (first, second), strict=True)
             if n
         ]
+        text = _LONG_LINK.sub(r"\1/…", text)
         text = text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
         cards.append(
             Post(
