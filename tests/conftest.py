@@ -1,10 +1,14 @@
+import os
+import shutil
 import subprocess
 import sys
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import polardash
+from polardash.panels.pages import prepare_pages
 from polardash.pipeline.importing import add_demo
 from polardash.pipeline.study import Study
 from polardash.store.workspace import Workspace
@@ -57,8 +61,19 @@ def example():
 
 
 @pytest.fixture(scope="session")
-def demo(tmp_path_factory):
-    entry = add_demo(Workspace(tmp_path_factory.mktemp("demo")))
+def copy_demo(tmp_path_factory):
+    """Makes a workspace that holds the analysed demo. All the test processes share one analysis."""
+    base = tmp_path_factory.getbasetemp()
+    shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "analysed-demo"
+    with FileLock(f"{shared}.lock"):
+        if not shared.exists():
+            prepare_pages(Study.of(add_demo(Workspace(shared))))
+    return lambda folder: Workspace(shutil.copytree(shared, folder, dirs_exist_ok=True))
+
+
+@pytest.fixture(scope="session")
+def demo(copy_demo, tmp_path_factory):
+    entry = copy_demo(tmp_path_factory.mktemp("demo")).entry("demo")
     return polardash.Conversation(Study.of(entry))
 
 

@@ -29,7 +29,8 @@ def main() -> None:
 def _trim_start_up() -> None:
     """Loading libraries is a third of the core study's time, even on half a million posts."""
     # Stages run side by side on their own threads, which BLAS's spinning ones would only slow.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for pool in ("OPENBLAS", "OMP"):
+        os.environ.setdefault(f"{pool}_NUM_THREADS", "1")
     # Each import sets off searches for garbage, and so does the exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -12,10 +12,12 @@ from polardash.readers.collection import ALIASES, ORIGINALS, RAW_POSTS, Collecti
 from polardash.readers.duplicates import distinct_posts, set_aside, skip_posts
 from polardash.readers.identity import fold_case, number_accounts, sorted_codes
 from polardash.readers.receipt import DUPLICATE
-from polardash.readers.table import as_dictionary
+from polardash.readers.table import as_dictionary, release_memory
 
 # Not after a letter or a slash, where it is part of an e-mail address or a link.
 _MENTION = r"^(?:[^\pL\pN_/@]*|[^/@]*[^\pL\pN_/@])@(?P<name>\w+(?:[.@-]\w+)*)"
+# With more rows, two hash tables at once would take too much memory.
+_SIDE_BY_SIDE_ROWS = 3_000_000
 
 
 def assemble(
@@ -26,12 +28,15 @@ def assemble(
     aliases = _distinct_rows(joined(gathered.aliases, ALIASES))
     raw, unsigned = set_aside(joined(gathered.posts, RAW_POSTS), gathered)
     gathered.posts.clear()
-    pa.default_memory_pool().release_unused()
+    release_memory(len(raw))
     raw = _complete_from_outside(raw, originals)
     listed = _as_the_posts_name_them(joined(accounts, pa.schema({"account": TEXT})), aliases)
     follows = joined(gathered.follows, pa.schema({"follower": TEXT, "followed": TEXT}))
     with ThreadPoolExecutor(1) as pool:
         id_codes = pool.submit(_number_ids, raw)
+        if len(raw) > _SIDE_BY_SIDE_ROWS:
+            id_codes.result()
+            release_memory(len(raw))
         texts, text = _number_texts(raw["text"])
         mentioning, mentioned = _mentions(texts)
         names = {name: raw[name] for name in ("author", "target", "quoted")}
@@ -39,6 +44,8 @@ def assemble(
         names |= {"account": listed["account"], "mentioned": pa.chunked_array([mentioned])}
         handles, rows = number_accounts(names, _known_ids(aliases, listed))
         post_id, original, quoted = id_codes.result()
+    del names, follows
+    release_memory(len(raw))
 
     posts = {
         "author": rows["author"],
@@ -56,8 +63,8 @@ def assemble(
     posts = {name: column[kept] for name, column in posts.items()}
     _complete_from_originals(posts, post_id[kept], original[kept], quoted[kept])
     ids = raw.select(["id", "target_id", "quoted_id"])
-    del raw, names
-    pa.default_memory_pool().release_unused()
+    del raw
+    release_memory(len(kept))
     ends = np.cumsum([len(table) for table in accounts], dtype=int)
     return {
         "posts": pa.table(posts),

@@ -25,8 +25,14 @@ def text(cells: pa.Array) -> pa.Array:
     """Trimmed text, with null for an empty cell."""
     if pa.types.is_floating(cells.type):
         cells = per_distinct(cells, lambda numbers: pa.array(map(cell_text, numbers), TEXT))
-    trimmed = pc.utf8_trim_whitespace(cells.cast(TEXT))
+    cells = cells.cast(TEXT)
+    trimmed = _shortened(cells, pc.utf8_trim_whitespace(cells))
     return missing_where(trimmed, pc.equal(trimmed, ""))
+
+
+def _shortened(cells: pa.Array, trimmed: pa.Array) -> pa.Array:
+    """The cells themselves if trimming took nothing off, so that no copy stays in memory."""
+    return cells if trimmed.equals(cells) else trimmed
 
 
 def missing_where(cells: pa.Array, mask: pa.Array) -> pa.Array:
@@ -80,7 +86,8 @@ def is_damaged(ids: pa.Array) -> pa.Array:
 
 
 def account_name(cells: pa.Array) -> pa.Array:
-    names = pc.utf8_ltrim(normalised(identifier(cells), "NFKC"), "@")
+    names = normalised(identifier(cells), "NFKC")
+    names = _shortened(names, pc.utf8_ltrim(names, "@"))
     return missing_where(names, pc.is_in(names, pa.array(["", *_DELETED])))
 
 

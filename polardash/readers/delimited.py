@@ -19,15 +19,18 @@ from polardash.readers.files import File, Unrecognised
 from polardash.readers.receipt import EXCERPT_LENGTH, Receipt
 from polardash.readers.table import (
     HEADER_SEARCH_ROWS,
+    TEXT_DICTIONARY,
     Layouts,
     Table,
     best_header,
+    column_name,
     missing_columns,
 )
 
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_BYTES = 4 << 20
+_BLOCK_BYTES = 4 << 20
 _BATCH_ROWS = 100_000
 
 
@@ -43,7 +46,8 @@ def read_delimited(file: File, layouts: Layouts, receipt: Receipt) -> Table:
     header = _find_header(file.name, lines, layouts)
     cells = _read_well_formed(file, encoding, header)
     if cells is not None:
-        return Table.of(file.name, cells, header.line + 1 + np.arange(len(cells)), receipt)
+        rows = header.line + 1 + np.arange(len(cells[0]))
+        return Table.taking(file.name, header.names, cells, rows, receipt)
     return _read_line_by_line(file, encoding, header, receipt)
 
 
@@ -88,20 +92,27 @@ def _find_header(file: str, lines: list[str], layouts: Layouts) -> _Header:
     return candidates[best]
 
 
-def _read_well_formed(file: File, encoding: str, header: _Header) -> pa.Table | None:
-    """The cells, or None if any line is irregular."""
+def _read_well_formed(file: File, encoding: str, header: _Header) -> list[pa.ChunkedArray] | None:
+    """The columns, or None if any line is irregular."""
     columns = [str(number) for number in range(len(header.names))]
+    # Reposts mostly follow their original closely, so a block holds most texts just once.
+    types = [
+        TEXT_DICTIONARY if column_name(n) == "text" else pa.large_string() for n in header.names
+    ]
     try:
         cells = pyarrow.csv.read_csv(
             # Given a path, Arrow would unpack by the ending of its name.
             pa.OSFile(str(file.path)),
             pyarrow.csv.ReadOptions(
-                skip_rows=header.line, column_names=columns, encoding=encoding.replace("_", "-")
+                block_size=_BLOCK_BYTES,
+                skip_rows=header.line,
+                column_names=columns,
+                encoding=encoding.replace("_", "-"),
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=header.separator, newlines_in_values=True, ignore_empty_lines=False
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(columns, pa.large_string())),
+            pyarrow.csv.ConvertOptions(column_types=dict(zip(columns, types, strict=True))),
         )
     except (pa.ArrowInvalid, UnicodeDecodeError):
         return None
@@ -109,6 +120,8 @@ def _read_well_formed(file: File, encoding: str, header: _Header) -> pa.Table | 
     separator = f"\\x{ord(header.separator):02x}"
     swallowed_row = f"[\\r\\n]([^\\r\\n{separator}]*{separator}){{{len(columns) - 1}}}"
     for column in cells.columns:
+        if column.type == TEXT_DICTIONARY:
+            column = pa.chunked_array([c.dictionary for c in column.chunks], pa.large_string())
         if pc.any(pc.starts_with(column, ' "')).as_py():
             return None
         if (
@@ -116,7 +129,7 @@ def _read_well_formed(file: File, encoding: str, header: _Header) -> pa.Table | 
             and pc.any(pc.match_substring_regex(column, swallowed_row)).as_py()
         ):
             return None
-    return cells.rename_columns(header.names)
+    return cells.columns
 
 
 def _has_line_break(column: pa.ChunkedArray) -> bool:
@@ -134,7 +147,8 @@ def _read_line_by_line(file: File, encoding: str, header: _Header, receipt: Rece
     def rows(lines: Iterator[str]) -> Iterator[list[str]]:
         records = _records(lines, header.separator, needed, width)
         for number, (cells, line) in enumerate(records, header.line + 1):
-            if cells is not None and not any(cell.strip() for cell in cells):
+            # A table copied from a chat ends in a fence of backticks.
+            if cells is not None and not any(cell.strip().strip("`") for cell in cells):
                 continue
             # A short row has left its last cells out, unless the file was cut in the middle of it.
             if cells is None or (len(cells) < needed and not line.endswith(("\n", "\r"))):

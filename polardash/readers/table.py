@@ -16,6 +16,8 @@ from polardash.readers.files import Unrecognised
 from polardash.readers.receipt import EXAMPLES_PER_REASON, Receipt
 
 HEADER_SEARCH_ROWS = 30
+TEXT_DICTIONARY = pa.dictionary(pa.int32(), pa.large_string())
+_MANY_ROWS = 2_000_000
 # A stray bad cell costs its row. More than this share means that the column is misunderstood.
 STRAY_SHARE = 0.01
 
@@ -88,20 +90,35 @@ class Table:
     def of(
         cls, file: str, cells: pa.Table, row_numbers: np.ndarray, receipt: Receipt, broken: int = 0
     ) -> "Table":
-        names = [column_name(name) for name in cells.column_names]
+        return cls.taking(file, cells.column_names, cells.columns, row_numbers, receipt, broken)
+
+    @classmethod
+    def taking(
+        cls,
+        file: str,
+        header: list[str],
+        cells: list[pa.ChunkedArray],
+        row_numbers: np.ndarray,
+        receipt: Receipt,
+        broken: int = 0,
+    ) -> "Table":
+        """Empties `cells` as it goes, so that a large file is never in memory twice."""
+        names = [column_name(name) for name in header]
         # twarc has both author_id and author.id.
         names = [
             written.lower() if "." in written and names.count(name) > 1 else name
-            for name, written in zip(names, cells.column_names, strict=True)
+            for name, written in zip(names, header, strict=True)
         ]
-        columns = {
-            name: (as_dictionary(column) if name == "text" else column).combine_chunks()
-            for name, column in zip(names, cells.columns, strict=True)
-            if name
-        }
+        columns = {}
+        for name in names:
+            columns[name] = (
+                as_dictionary(cells.pop(0)) if name == "text" else cells.pop(0)
+            ).combine_chunks()
+            release_memory(len(row_numbers))
+        columns.pop("", None)
         table = cls(file, columns, row_numbers, receipt, broken, Counter(names))
         table._drop_empty_rows()
-        table._skip_repeated_headers(dict(zip(names, cells.column_names, strict=True)))
+        table._skip_repeated_headers(dict(zip(names, header, strict=True)))
         return table
 
     def __len__(self) -> int:
@@ -190,7 +207,15 @@ class AmbiguousCell(Exception):
 
 
 def as_dictionary(cells: pa.Array) -> pa.Array:
+    if cells.type == TEXT_DICTIONARY:
+        return cells
     return cells.cast(pa.large_string()).dictionary_encode()
+
+
+def release_memory(rows: int) -> None:
+    """Arrow keeps freed memory for its next use, which is quicker until the tables are large."""
+    if rows > _MANY_ROWS:
+        pa.default_memory_pool().release_unused()
 
 
 def flags(mask: pa.Array) -> np.ndarray:

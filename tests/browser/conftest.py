@@ -20,13 +20,12 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def served_home(tmp_path_factory):
-    return tmp_path_factory.mktemp("served") / "home"
+def served_home(copy_demo, tmp_path_factory):
+    return copy_demo(tmp_path_factory.mktemp("served") / "home").root
 
 
 @pytest.fixture(scope="session")
 def address(served_home):
-    """A first start, on an empty workspace."""
     with serving(served_home) as found:
         yield found
 

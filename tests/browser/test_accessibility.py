@@ -20,7 +20,7 @@ def test_no_page_has_a_serious_violation_or_scrolls_sideways(tab, scheme, width)
     for path in PATHS:
         tab.page.evaluate("path => polardash.go(path)", path)
         tab.settled().page.wait_for_function(
-            "document.querySelectorAll('.dash-graph').length === "
+            "() => document.querySelectorAll('.dash-graph').length === "
             "document.querySelectorAll('.js-plotly-plot').length"
         )
         found += [

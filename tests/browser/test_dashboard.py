@@ -90,7 +90,7 @@ def test_the_network_drills_down_to_a_profile(tab):
     def click_first_node():
         canvas = tab.page.locator(".network").last
         tab.page.wait_for_function(
-            "[...document.querySelectorAll('.network')].pop()._cyreg?.cy.nodes().length"
+            "() => [...document.querySelectorAll('.network')].pop()._cyreg?.cy.nodes().length"
         )
         tab.page.wait_for_timeout(500)
         before = tab.page.url

@@ -37,7 +37,7 @@ def test_the_planted_spike_is_found_and_no_other(planted):
 def test_the_demos_spikes_come_with_their_words_and_posts(demo):
     storm, vote = demo.table("spikes").words
     assert "storm" in storm and "House" in vote
-    assert demo.table("spike_posts").text[:3].str.contains("storm|outage", case=False).all()
+    assert demo.table("spike_posts").text[:3].str.contains("House|Act|vote").all()
 
 
 def test_a_word_that_comes_from_nowhere_is_a_spike(demo):

@@ -32,6 +32,7 @@ SAVED = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "windows-1252": CLEAN.encode("cp1252"),
     "utf-16": CLEAN.encode("utf-16"),
+    "code fence": f"```csv\n{CLEAN}```\n",
     "title": "Author: the city desk\n\n" + CLEAN,
     "empty rows": CLEAN.replace("\n4,", "\n\n  \n,,,,,,\n4,") + ",,,,,,\n\n",
     "header spelling": CLEAN.replace("target_author", "Target Author ").replace(

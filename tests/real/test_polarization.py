@@ -77,9 +77,11 @@ def test_further_axes_part_the_bundestags_parties():
     assert told(["axis_1", "axis_2", "axis_3"]) > max(told(["axis_1"]) + 0.1, 0.75)
 
 
-def test_the_demos_bridging_hashtags_do_not_divide(demo):
+def test_the_demos_bridging_subjects_do_not_divide(demo):
     divide = demo.table("divisive_subjects").set_index("subject").divides
-    assert divide["#CleanGridAct"] > 0.6 > 0.4 > divide["#ThankALineworker"]
+    assert divide["#CleanGridAct"] > 0.6
+    topics = demo.table("divisive_subjects", subjects="topics").set_index("subject").divides
+    assert topics.filter(regex="Lineworker|Permitting").max() < 0.4 < topics.median()
 
 
 def test_sentiment_agrees_with_vader_and_needs_english(demo):

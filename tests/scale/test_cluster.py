@@ -11,8 +11,6 @@ from distributed import Client, LocalCluster
 import polardash
 from polardash.analysis import tokens
 from polardash.parallel import CLUSTER
-from polardash.pipeline.importing import add_demo
-from polardash.store.workspace import Workspace
 
 TABLES = ("word_table", "against_chance", "polarization", "resolution_sweep", "windows")
 
@@ -29,10 +27,10 @@ def client():
         yield connected
 
 
-def test_the_cluster_gives_the_local_results_despite_a_lost_worker(client, tmp_path, monkeypatch):
-    posts = polardash.Conversation(polardash.api.Study.of(add_demo(Workspace()))).table("posts")[
-        :9000
-    ]
+def test_the_cluster_gives_the_local_results_despite_a_lost_worker(
+    client, demo, tmp_path, monkeypatch
+):
+    posts = demo.table("posts")[:9000]
     shards = [tmp_path / f"{number}.csv" for number in range(3)]
     for number, path in enumerate(shards):
         posts[number::3].to_csv(path, index=False)

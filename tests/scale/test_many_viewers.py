@@ -8,9 +8,6 @@ import time
 import pytest
 import redis
 
-from polardash.pipeline.importing import add_demo
-from polardash.pipeline.study import Study
-from polardash.store.workspace import Workspace
 from tests.browser.driver import serving
 from tests.scale.crowd import ask, browse
 from tests.support import EXAMPLES, ROOT, require
@@ -29,9 +26,11 @@ def redis_server(tmp_path):
         server.terminate()
 
 
-def test_twenty_viewers_during_an_import_and_after_redis_has_gone(redis_server, home, demo):
+def test_twenty_viewers_during_an_import_and_after_redis_has_gone(
+    redis_server, home, demo, copy_demo
+):
     server, url = redis_server
-    Study.of(add_demo(Workspace())).run()
+    copy_demo(home)
     words = demo.table("word_clouds").word[:20].tolist()
     with serving(home, options=["--workers", "2", "--redis", url]) as address:
         first = ask(address, "posts", "dataset=demo")

@@ -1,17 +1,13 @@
 import pytest
 
-from polardash.pipeline.importing import add_demo
-from polardash.store.workspace import Workspace
 from polardash.web.access import Access
 from polardash.web.app import create_app
 from polardash.web.library import Library
 
 
 @pytest.fixture(scope="session")
-def workspace(tmp_path_factory):
-    made = Workspace(tmp_path_factory.mktemp("sharing"))
-    add_demo(made)
-    return made
+def workspace(copy_demo, tmp_path_factory):
+    return copy_demo(tmp_path_factory.mktemp("sharing"))
 
 
 @pytest.fixture

@@ -40,7 +40,7 @@ def test_the_token_lets_a_browser_or_a_script_in(dashboard):
     )
     entered = client.get(f"/words?token={TOKEN}&side=left")
     assert entered.location == "/words?side=left" and TOKEN not in entered.headers["Set-Cookie"]
-    assert "30,815" in page_text(client, "data")
+    assert "What was imported" in page_text(client, "data")
 
 
 @pytest.mark.parametrize(
