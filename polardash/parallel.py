@@ -12,11 +12,15 @@ T = TypeVar("T")
 CLUSTER = "POLARDASH_CLUSTER"
 
 
+def has_cluster() -> bool:
+    return bool(os.environ.get(CLUSTER))
+
+
 def spread(work: Callable[[Any], T], pieces: Iterable[Any]) -> list[T]:
     """`work` on each piece, in order. It must depend on its arguments alone."""
     pieces = list(pieces)
-    if (address := os.environ.get(CLUSTER)) and pieces:
-        client = _connect(address)
+    if has_cluster() and pieces:
+        client = _connect(os.environ[CLUSTER])
         # A lost worker's pieces run again, and `work` with what it holds travels once.
         shared = client.submit(_itself, [work], pure=False)
         return client.gather([client.submit(_apply, shared, [p], pure=False) for p in pieces])

@@ -128,10 +128,14 @@ def prepare_pages(study: Study) -> None:
         except Unavailable:
             pass
 
-    panels = [panel.answer for page in _ALL if page.listed for panel in page.panels]
+    def prepare_page(page: Page) -> None:
+        for panel in page.panels:
+            prepare(panel.answer)
+
     prepare(Study.run)
-    # Most of the work releases the GIL, and two at a time keep a laptop's memory in bounds.
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(prepare, [lambda study: study.get(community_leanings), *panels]))
+    prepare(lambda study: study.get(community_leanings))
+    # By page, because a page's panels wait for the same stages. Most of the work releases the GIL.
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(prepare_page, [page for page in _ALL if page.listed]))
     if failures:
         raise StageFailed(" ".join(failures))

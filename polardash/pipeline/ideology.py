@@ -1,6 +1,7 @@
 """Stages that score every account on each dimension of the domain list, and group them."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -101,11 +102,12 @@ def ideology_scores(
 ) -> dict[str, Dimension]:
     content = _content(data, link_ratings, terms, word_kinds, embedding, seed)
     everything, hidden = np.ones(len(data.posts), bool), _hidden_posts(data, link_ratings, seed)
-    blind, informed = content.methods(~hidden), content.methods(everything)
+    # The pretrained model fills the cores by itself.
+    with ThreadPoolExecutor(1 if embedding == "pretrained" else 2) as pool:
+        blind, informed = pool.map(content.methods, (~hidden, everything))
 
-    dimensions = {}
-    for name, rating in link_ratings.rating.items():
-        outlet_rating = np.append(rating, np.nan)[outlet_sites]
+    def dimension(name: str) -> Dimension:
+        outlet_rating = np.append(link_ratings.rating[name], np.nan)[outlet_sites]
         outlets = labels(outlet_rating, cut_offs(outlet_rating))
         tested = link_ratings.per_account(data, name, hidden).mean()
         trials = cross_validate(_seeded(blind, outlets), tested, seed)
@@ -115,10 +117,12 @@ def ideology_scores(
         by_method = {method: np.tanh(values / 2) for method, values in odds.items()}
         score, source = best_scores(by_method, used := ranked(trials))
         by_method = {method: values.astype(np.float32) for method, values in by_method.items()}
-        dimensions[name] = Dimension(
+        return Dimension(
             score, source, links, by_method, trials, used, _per_pole(label), _per_pole(outlets)
         )
-    return dimensions
+
+    with ThreadPoolExecutor(3) as pool:
+        return dict(zip(link_ratings.rating, pool.map(dimension, link_ratings.rating), strict=True))
 
 
 @stage("Grouping accounts by ideology")

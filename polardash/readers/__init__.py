@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from polardash.dataset import QUOTE, REPLY, REPOST, Dataset, Facts
 from polardash.errors import InputError
+from polardash.parallel import has_cluster
 from polardash.readers.accounts import read_accounts, read_follows
 from polardash.readers.assemble import assemble
 from polardash.readers.collection import Collection, joined, raw_posts
@@ -43,8 +44,12 @@ def read_dataset(
     timezone = _checked(timezone) or (earlier.facts.timezone if earlier else None)
     reading = Gathering(timezone or "UTC", progress, restore(earlier) if earlier else Collection())
     chosen = parse_choices(columns or {})
-    for first in sources[:1]:
-        reading.read_ahead(Source(first, "", chosen))
+    if has_cluster():
+        reading.read_on_cluster(
+            s if isinstance(s, Source) else Source(s, "", chosen) for s in sources
+        )
+    elif len(sources):
+        reading.read_ahead(Source(sources[0], "", chosen))
     for kind, given in zip((*COMPANIONS, ""), (accounts, follows, domains, sources), strict=True):
         for one in given if isinstance(given, list | tuple) else [given] * (given is not None):
             reading.read(one if isinstance(one, Source) else Source(one, kind, chosen))

@@ -10,9 +10,9 @@ from polardash.dataset import NO_TIME, NONE, QUOTE, REPLY, REPOST
 from polardash.readers.cells import TEXT, normalised
 from polardash.readers.collection import ALIASES, ORIGINALS, RAW_POSTS, Collection, joined
 from polardash.readers.duplicates import distinct_posts, set_aside, skip_posts
-from polardash.readers.identity import fold_case, number_accounts, sorted_codes
+from polardash.readers.identity import fold_case, number_accounts
 from polardash.readers.receipt import DUPLICATE
-from polardash.readers.table import as_dictionary, release_memory
+from polardash.readers.table import as_dictionary, flags, release_memory
 
 # Not after a letter or a slash, where it is part of an e-mail address or a link.
 _MENTION = r"^(?:[^\pL\pN_/@]*|[^/@]*[^\pL\pN_/@])@(?P<name>\w+(?:[.@-]\w+)*)"
@@ -39,6 +39,12 @@ def assemble(
             release_memory(len(raw))
         texts, text = _number_texts(raw["text"])
         mentioning, mentioned = _mentions(texts)
+        raw = raw.set_column(
+            raw.column_names.index("text"),
+            "text",
+            pa.DictionaryArray.from_arrays(pa.array(text, mask=text == NONE), texts),
+        )
+        release_memory(len(raw))
         names = {name: raw[name] for name in ("author", "target", "quoted")}
         names |= {name: follows[name] for name in follows.column_names}
         names |= {"account": listed["account"], "mentioned": pa.chunked_array([mentioned])}
@@ -114,11 +120,17 @@ def _number_texts(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     for chunk in column.chunks:
         place = chunk.indices.fill_null(NONE).to_numpy()
         in_use = np.bincount(place + 1, minlength=len(chunk.dictionary) + 1)[1:] > 0
-        used.append(chunk.dictionary.filter(in_use))
+        used.append(chunk.dictionary if in_use.all() else chunk.dictionary.filter(in_use))
         places.append(np.append(offset + np.cumsum(in_use) - 1, NONE)[place])
         offset += len(used[-1])
-    texts, code = sorted_codes(normalised(pa.concat_arrays(used), "NFC"))
-    return texts, np.append(code, np.int32(NONE))[np.concatenate(places)]
+    texts = normalised(used[0] if len(used) == 1 else pa.concat_arrays(used), "NFC")
+    # They are nearly all distinct, so sorting finds the repeats without a hash table's copy.
+    order = pc.sort_indices(texts).to_numpy()
+    texts = texts.take(order)
+    first = np.r_[True, flags(pc.not_equal(texts[1:], texts[:-1]))][: len(texts)]
+    code = np.full(len(texts) + 1, NONE, np.int32)
+    code[order] = np.cumsum(first) - 1
+    return texts if first.all() else texts.filter(first), code[np.concatenate(places)]
 
 
 def _mentions(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:

@@ -36,7 +36,14 @@ def _shortened(cells: pa.Array, trimmed: pa.Array) -> pa.Array:
 
 
 def missing_where(cells: pa.Array, mask: pa.Array) -> pa.Array:
-    return pc.if_else(mask, MISSING, cells) if pc.any(mask).as_py() else cells
+    """Large columns keep their buffers, and only their marks for what is missing change."""
+    if not pc.any(mask).as_py():
+        return cells
+    if not (isinstance(cells, pa.LargeStringArray) and cells.offset == 0 and cells.buffers()[2]):
+        return pc.if_else(mask, MISSING, cells)
+    present = flags(pc.and_not(pc.is_valid(cells), mask))
+    validity = pa.py_buffer(np.packbits(present, bitorder="little"))
+    return pa.Array.from_buffers(TEXT, len(cells), [validity, *cells.buffers()[1:]])
 
 
 def without_placeholders(cells: pa.Array) -> pa.Array:
@@ -44,6 +51,8 @@ def without_placeholders(cells: pa.Array) -> pa.Array:
     if not (pa.types.is_large_string(cells.type) or pa.types.is_string(cells.type)):
         return cells
     cells = text(cells)
+    if (pc.min(pc.binary_length(cells)).as_py() or 0) > max(map(len, NOT_AVAILABLE)):
+        return cells
     return missing_where(cells, pc.is_in(pc.ascii_lower(cells), pa.array(NOT_AVAILABLE)))
 
 

@@ -3,15 +3,17 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from polardash.errors import InputError
+from polardash.parallel import spread
 from polardash.readers.collection import Collection
-from polardash.readers.files import File, Unrecognised, as_file, files_in, unpacked
+from polardash.readers.files import PACKED, File, Unrecognised, as_file, files_in, unpacked
 from polardash.readers.receipt import DUPLICATE, Receipt
 from polardash.readers.recognition import Found, recognise
 from polardash.readers.table import Table
@@ -51,6 +53,22 @@ class Gathering:
             if file.kind == "text":
                 arguments = file, source.kind, source.columns, self.timezone
                 self.ahead[file, source.kind] = self.workers.submit(recognise, *arguments)
+
+    def read_on_cluster(self, sources: Iterable[Source]) -> None:
+        """Have the workers read the plain files of posts. What they cannot is read here in turn."""
+        shards = [
+            (file, source)
+            for source in sources
+            if isinstance(source.content, str | Path | File) and not source.kind
+            for named in [as_file(source.content)]
+            for file in (files_in(named.path) if named.path.is_dir() else [named])
+            if file.kind not in PACKED and (file.chosen or not _companion_kind(file))
+        ]
+        results = spread(partial(_read_shard, self.timezone), shards)
+        for (file, source), found in zip(shards, results, strict=True):
+            if found and found.gathered.posts:
+                self.ahead[file, source.kind] = Future()
+                self.ahead[file, source.kind].set_result(found)
 
     def read(self, source: Source) -> None:
         if not isinstance(source.content, str | Path | File):
@@ -96,8 +114,7 @@ class Gathering:
             return started.result()
         if file.chosen or source.kind:
             return recognise(file, source.kind, source.columns, self.timezone)
-        stem = file.name.rpartition("/")[2].partition(".")[0].lower()
-        named = next((k for k, names in _COMPANION_NAMES.items() if re.fullmatch(names, stem)), "")
+        named = _companion_kind(file)
         found = recognise(file, named, source.columns, self.timezone)
         if found.gathered.posts or not found.companions:
             return found
@@ -140,6 +157,21 @@ class Gathering:
                 own.receipt.skip(DUPLICATE, sum(map(len, own.posts)), [place])
                 own.posts = []
                 return
+
+
+def _companion_kind(file: File) -> str:
+    stem = file.name.rpartition("/")[2].partition(".")[0].lower()
+    return next((kind for kind, names in _COMPANION_NAMES.items() if re.fullmatch(names, stem)), "")
+
+
+def _read_shard(timezone: str, shard: tuple[File, Source]) -> Found | None:
+    file, source = shard
+    try:
+        return recognise(
+            File(file.name, file.path, file.chosen), source.kind, source.columns, timezone
+        )
+    except InputError:
+        return None
 
 
 def _sha256(file: File) -> str:

@@ -73,7 +73,7 @@ def read_posts(table: Table, timezone: str, into: Collection) -> None:
         target=pc.if_else(is_repost, pc.coalesce(target, reposted), target),
         target_id=cells.missing_where(original, is_quote),
         quoted=quoted,
-        quoted_id=pc.if_else(is_quote, original, cells.MISSING),
+        quoted_id=cells.missing_where(original, pc.invert(is_quote)),
         text=text,
         likes=table["likes"],
     )
@@ -116,7 +116,7 @@ def _kinds_and_targets(
 
     def of(flag: int) -> pa.Array:
         names = pc.coalesce(accounts[flag], named) if flag in accounts else named
-        return pc.if_else(kind.to_numpy() & flag != 0, names, cells.MISSING)
+        return cells.missing_where(names, pa.array(kind.to_numpy() & flag == 0))
 
     return kind, pc.coalesce(of(REPOST), of(REPLY)), of(QUOTE)
 

@@ -50,6 +50,8 @@ def test_the_cluster_gives_the_local_results_despite_a_lost_worker(
 
     local, victim = results(), next(iter(client.run(os.getpid).values()))
     monkeypatch.setenv(CLUSTER, client.scheduler.address)
+    polardash.load(*shards)
+    assert finished() == 1 + len(shards)
     threading.Thread(target=lose_a_worker, daemon=True).start()
     assert results() == local
     assert finished() > 50 and victim not in client.run(os.getpid).values()
