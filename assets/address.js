@@ -42,6 +42,9 @@ window.polardash = window.polardash || {};
       if (arrival === "top") scrollTo(0, 0);
       else if (arrival) document.getElementById(arrival.slice(1))?.scrollIntoView({ block: "nearest", behavior: "smooth" });
       arrival = null;
+      // On a phone the pages are one row that scrolls.
+      const current = document.querySelector("nav [aria-current]");
+      current?.parentNode.scrollTo(current.offsetLeft - 100, 0);
       document.dispatchEvent(new Event("polardash:shown"));
       document.documentElement.dataset.state = shown.waiting.length ? "waiting" : "ready";
     });

@@ -53,7 +53,8 @@ def _measure(bench: Bench, library: Library, study: Study) -> None:
     everything, cached = [], []
     for page in PAGES:
         queries = [
-            f"{q}&{account}" for q in islice(_queries(page, words, study), max(2 * bench.repeats, 4))
+            f"{q}&{account}"
+            for q in islice(_queries(page, words, study), max(2 * bench.repeats, 4))
         ]
         first, whole, sizes = np.array([request(page, query) for query in queries]).T
         more = f"at most {sizes.max() / 1000:.0f} kB; complete after {np.median(whole):.2f} s"

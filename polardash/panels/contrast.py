@@ -66,10 +66,9 @@ def distinctive_words(study: Study) -> Answer:
 @panel(
     "Contrast plot",
     "Each dot is one of the commonest or most distinctive words: the further right, the more it "
-    "is used; the further from the middle line, "
-    "the more surely it belongs to one side (the z-score of the log-odds ratio, after Monroe et "
-    "al., counting each distinct text once). Grey words are within chance. Click one "
-    "for its posts.",
+    "is used; the further from the middle line, the more surely it belongs to one side (the "
+    "z-score of the log-odds ratio, after Monroe et al., counting each distinct text once). Grey "
+    "words are within chance. Click one for its posts.",
     wide=True,
 )
 def word_contrast(study: Study) -> Answer:

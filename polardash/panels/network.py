@@ -154,9 +154,8 @@ def _account_level(study: Study, rows: np.ndarray, finding: str, basis: str) -> 
     "Network",
     "Click a community to see its accounts, an account to see its neighbours, and the account in "
     "the middle (the largest) for its profile. Circles are sized by accounts, or by ties "
-    "received; each one's "
-    "strongest ties are drawn, and tied circles are pulled together. Drag to move, and hold Ctrl "
-    "while you scroll to zoom.",
+    "received; each one's strongest ties are drawn, and tied circles are pulled together. Drag to "
+    "move, and hold Ctrl while you scroll to zoom.",
     wide=True,
 )
 def network_graph(study: Study) -> Answer:

@@ -21,11 +21,10 @@ from polardash.pipeline.timeline import NO_TIMES, USUAL_WINDOWS
 
 @panel(
     "At a glance",
-    "Accounts are those that posted, and those that they reposted. Any network can be "
-    "cut in two so "
-    "that few ties cross, so a low crossing share alone does not show polarization. Assortativity "
-    "is the better guide: it is 0 when ties ignore sides and 1 when none cross, and it is shown "
-    "only when follows, labels or links give the sides independently of the network.",
+    "Accounts are those that posted, and those that they reposted. Any network can be cut in two "
+    "so that few ties cross, so a low crossing share alone does not show polarization. "
+    "Assortativity is the better guide: it is 0 when ties ignore sides and 1 when none cross, and "
+    "it is shown only when follows, labels or links give the sides independently of the network.",
     wide=True,
 )
 def glance(study: Study) -> Answer:

@@ -27,10 +27,9 @@ def camp_names(study: Study) -> list[str]:
 
 @panel(
     "Camps and their exposure",
-    "The network is divided, and each part again, for as long as hidden ties confirm the divide. A "
-    "row shows where random walks that start in that camp first meet a leading "
-    "account. High values "
-    "on the diagonal mean that each camp hears mainly its own leaders.",
+    "The network is divided, and each part again, for as long as hidden ties confirm the divide. "
+    "A row shows where random walks that start in that camp first meet a leading account. High "
+    "values on the diagonal mean that each camp hears mainly its own leaders.",
 )
 def camp_exposure(study: Study) -> Answer:
     found, names = study.get(controversy.camps), camp_names(study)

@@ -29,10 +29,10 @@ _LISTED_KIN, _DIVIDES_FROM = 8, 0.5
     "Which subjects divide",
     "A subject divides when both sides take it up and neither passes on the other's posts. The "
     "score is 1 if they use it equally and no tie crosses, and 0 if one side has it to itself or "
-    "if ties cross as by chance. That is separation, not proof of dispute. Accounts are placed "
-    "by their other ties. “On its "
-    "own” is the verdict on the subject's own network, which needs more ties; it ranks the list "
-    "when the whole data set has no camps. Click a subject to run the page on it.",
+    "if ties cross as by chance. That is separation, not proof of dispute. Accounts are placed by "
+    "their other ties. “On its own” is the verdict on the subject's own network, which needs more "
+    "ties; it ranks the list when the whole data set has no camps. Click a subject to run the "
+    "page on it.",
     wide=True,
     obeys_filter=False,
 )
@@ -144,10 +144,10 @@ def related_hashtags(study: Study) -> Answer:
 
 @panel(
     "Spread of sentiment",
-    "Each post is scored from −1 to +1 by the words of VADER's English lexicon, which misses irony "
-    "and negation. Garimella et al. found that controversial subjects have a higher "
-    "variance. There "
-    "is no fixed threshold for this scorer, so compare a selection with the whole data set.",
+    "Each post is scored from −1 to +1 by the words of VADER's English lexicon, which misses "
+    "irony and negation. Garimella et al. found that controversial subjects have a higher "
+    "variance. There is no fixed threshold for this scorer, so compare a selection with the whole "
+    "data set.",
 )
 def sentiment_spread(study: Study) -> Answer:
     tone, sides, posts = study.get(subjects.sentiment), sides_of(study), study.data.posts

@@ -57,11 +57,11 @@ def _fields(found: Verdict) -> dict[str, Any]:
 @panel(
     "The verdict",
     "Any sparse network can be cut so that few ties cross. So a tenth of the ties are hidden, two "
-    "sides are found from the rest, and the hidden ties test them. Ties inside one "
-    "close-knit circle "
-    "are left out, because many separate circles are not two camps. Camp separation is the share "
-    "of the crossings expected by chance that is missing: about 0 on a random network of any size. "
-    "From 0.5 the verdict is polarized. The interval does not cover how the posts were collected.",
+    "sides are found from the rest, and the hidden ties test them. Ties inside one close-knit "
+    "circle are left out, because many separate circles are not two camps. Camp separation is the "
+    "share of the crossings expected by chance that is missing: about 0 on a random network of "
+    "any size. From 0.5 the verdict is polarized. The interval does not cover how the posts were "
+    "collected.",
 )
 def polarization(study: Study) -> Answer:
     found, ties = study.get(controversy.verdict), tie_name(study)

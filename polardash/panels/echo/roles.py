@@ -34,9 +34,8 @@ _TRAITS = {
     "like_volume": "likes per post",
 }
 _RULE = (
-    "The means are at the chosen δ. A difference counts only if Welch's test gives p < "
-    "0.001, in one "
-    "direction, at four or more of the six thresholds from 0.2 to 0.45."
+    "The means are at the chosen δ. A difference counts only if Welch's test gives p < 0.001, in "
+    "one direction, at four or more of the six thresholds from 0.2 to 0.45."
 )
 
 
@@ -183,10 +182,9 @@ def role_members(study: Study) -> Answer:
 @panel(
     "Can roles be predicted?",
     f"Random forests, in {FOLDS}-fold cross-validation on equally many accounts with "
-    "and without the "
-    "role, so guessing is right half the time. Network features are PageRank, degree "
-    "and clustering. "
-    "Text features are the words of an account's own posts, without links or outlets' names.",
+    "and without the role, so guessing is right half the time. Network features are PageRank, "
+    "degree and clustering. Text features are the words of an account's own posts, without links "
+    "or outlets' names.",
     obeys_filter=False,
 )
 def role_prediction(study: Study) -> Answer:

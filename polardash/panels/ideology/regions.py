@@ -205,9 +205,8 @@ def state_map(study: Study) -> Answer:
     "By region",
     "The regions with the highest and the lowest share, by any column of the accounts table. The "
     f"dotted line is the share over all of them. Regions with fewer than {FEW_ACCOUNTS} "
-    "accounts are "
-    "starred and pale, and are drawn only where there is room. The CSV has every region, with "
-    "each group's share.",
+    "accounts are starred and pale, and are drawn only where there is room. The CSV has every "
+    "region, with each group's share.",
 )
 def region_ranking(study: Study) -> Answer:
     trait, choice = _trait(study), _region_columns(study)

@@ -136,10 +136,9 @@ def _finding(skills: dict[str, Skill]) -> str:
 
 @panel(
     "What the prediction rests on",
-    "How much AUC the fullest model loses on unseen accounts when one feature is "
-    "shuffled, with two "
-    "standard errors across the folds. Features that say the same thing cover for each other, so "
-    "each can look small.",
+    "How much AUC the fullest model loses on unseen accounts when one feature is shuffled, with "
+    "two standard errors across the folds. Features that say the same thing cover for each other, "
+    "so each can look small.",
     obeys_filter=False,
 )
 def switch_importance(study: Study) -> Answer:
@@ -191,11 +190,10 @@ def switch_importance(study: Study) -> Answer:
 
 @panel(
     "Switchers' PageRank",
-    "The share of accounts at or below each PageRank in the first period; a curve "
-    "further left ranks "
-    "lower. “Endorsed” is the usual direction and rewards being reposted. “Endorsing” reverses the "
-    "ties, as Albanese et al. did, and rewards reposting. D is the largest gap between the curves, "
-    "from the Kolmogorov–Smirnov test.",
+    "The share of accounts at or below each PageRank in the first period; a curve further left "
+    "ranks lower. “Endorsed” is the usual direction and rewards being reposted. “Endorsing” "
+    "reverses the ties, as Albanese et al. did, and rewards reposting. D is the largest gap "
+    "between the curves, from the Kolmogorov–Smirnov test.",
     obeys_filter=False,
 )
 def switcher_pagerank(study: Study) -> Answer:

@@ -169,11 +169,9 @@ def _spike_words(study: Study, runs: list[tuple[int, int]]) -> pd.DataFrame:
 
 @panel(
     "What the spikes were about",
-    "For the largest spikes, the words that are more common than in normal times, by "
-    "the z-score of "
-    "their log-odds ratio. Each distinct text counts once, and the number is how many "
-    "have the word. "
-    "Click a word or a date for the posts.",
+    "For the largest spikes, the words that are more common than in normal times, by the z-score "
+    "of their log-odds ratio. Each distinct text counts once, and the number is how many have the "
+    "word. Click a word or a date for the posts.",
     wide=True,
 )
 def spike_words(study: Study) -> Answer:

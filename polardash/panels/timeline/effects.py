@@ -19,8 +19,7 @@ from polardash.pipeline.study import Study
 
 _NAMED = 3
 _TEST = (
-    "A difference counts if a test finds it both in the measure and in its excess "
-    "over chance, "
+    "A difference counts if a test finds it both in the measure and in its excess over chance, "
     "allowing for neighbouring windows being alike and for the number of measures tested."
 )
 

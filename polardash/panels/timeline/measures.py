@@ -22,10 +22,9 @@ _ATTENTION_BINS, _FEWEST_IN_BIN = 6, 2
 @panel(
     "Controversy over time",
     "The random-walk controversy (with restart) of each window's network, against the same two "
-    "sides throughout: 1 means that no walk reaches the other side's top accounts. The "
-    "grey band is "
-    "where it falls when the whole conversation is rewired at random and cut in two afresh. Only "
-    "the part above the band shows a divide. Spikes are shaded.",
+    "sides throughout: 1 means that no walk reaches the other side's top accounts. The grey band "
+    "is where it falls when the whole conversation is rewired at random and cut in two afresh. "
+    "Only the part above the band shows a divide. Spikes are shaded.",
     wide=True,
 )
 def controversy_over_time(study: Study) -> Answer:
@@ -111,9 +110,8 @@ def _value_axis(one: Series) -> Figure:
 
 @panel(
     "Against attention",
-    "Each dot is a window, placed by its active accounts; triangles are spikes. The "
-    "solid line joins "
-    "the means of bins, and the dotted line is what chance gives in them. ρ is the rank "
+    "Each dot is a window, placed by its active accounts; triangles are spikes. The solid line "
+    "joins the means of bins, and the dotted line is what chance gives in them. ρ is the rank "
     "correlation. Many measures move with size alone, so a link counts only if it also holds for "
     "the gap between the two lines, and after allowing for the number of tests.",
     wide=True,

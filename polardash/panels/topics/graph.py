@@ -23,11 +23,10 @@ _WIDTH, _HEIGHT = 1000, 400
 @panel(
     "Engagement graph",
     "Leaders (top) are joined to their messages (middle, numbered by topic), and messages to the "
-    "accounts that reposted them (bottom). Each leader's most central messages are drawn, sized by "
-    "centrality in the whole graph, with their most active reposters. The leaders are "
-    "the five most "
-    "reposted accounts, unless you name others. Centrality tends to gather on one leader, whose "
-    "topics then pass for everyone's.",
+    "accounts that reposted them (bottom). Each leader's most central messages are drawn, sized "
+    "by centrality in the whole graph, with their most active reposters. The leaders are the five "
+    "most reposted accounts, unless you name others. Centrality tends to gather on one leader, "
+    "whose topics then pass for everyone's.",
     wide=True,
     obeys_filter=False,
 )
