@@ -8,7 +8,8 @@ from polardash.dataset import NONE
 from polardash.errors import Unavailable
 from polardash.panels import accounts, ties
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Cell, Chart, axis, guide, hover
+from polardash.panels.kit.charts import Chart, axis, guide, hover
+from polardash.panels.kit.drawings import Cell
 from polardash.panels.kit.grids import Column, Paging, grid, text_column
 from polardash.panels.kit.labels import label_trace
 from polardash.panels.kit.palette import MEASURE, POLES, sides_of, translucent

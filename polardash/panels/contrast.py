@@ -5,14 +5,8 @@ from urllib.parse import quote_plus
 import numpy as np
 import pandas as pd
 
-from polardash.panels.kit.drawings import (
-    Cell,
-    Chart,
-    Rankings,
-    axis,
-    guide,
-    hover,
-)
+from polardash.panels.kit.charts import Chart, axis, guide, hover
+from polardash.panels.kit.drawings import Cell, Rankings
 from polardash.panels.kit.grids import Column, Paging, grid, ranking, text_column, top
 from polardash.panels.kit.labels import label_trace
 from polardash.panels.kit.palette import NEUTRAL, POLES, sides_of, translucent

@@ -6,7 +6,7 @@ import pandas as pd
 from polardash.analysis.centrality import is_high_hub
 from polardash.errors import Unavailable
 from polardash.panels import accounts
-from polardash.panels.kit.drawings import Chart, axis, guide, hover
+from polardash.panels.kit.charts import Chart, axis, guide, hover
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, POLES, sides_of
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, listing, number, percent

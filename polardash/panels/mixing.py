@@ -8,7 +8,7 @@ from polardash.analysis.sides import Source
 from polardash.errors import Unavailable
 from polardash.panels import accounts, ties
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Chart, Figure, axis, guide, hover, plain
+from polardash.panels.kit.charts import Chart, Figure, axis, guide, hover, plain
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, sides_of, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, percent

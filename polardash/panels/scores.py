@@ -7,7 +7,8 @@ from polardash.analysis.sides import Source, agreement
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Cell, Chart, Figure, axis, guide, hover, multiples, plain
+from polardash.panels.kit.charts import Chart, Figure, axis, guide, hover, multiples, plain
+from polardash.panels.kit.drawings import Cell
 from polardash.panels.kit.grids import Column, grid, text_column
 from polardash.panels.kit.palette import Sides, sides_of
 from polardash.panels.kit.panel import Answer, panel

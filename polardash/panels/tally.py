@@ -12,9 +12,7 @@ from polardash.analysis.identifying import HIDDEN
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import (
-    Cell,
-)
+from polardash.panels.kit.drawings import Cell
 from polardash.panels.kit.grids import top
 from polardash.panels.kit.palette import POLES, Sides, sides_of
 from polardash.panels.kit.panel import Choice

@@ -5,14 +5,7 @@ import pandas as pd
 
 from polardash.errors import Unavailable
 from polardash.panels.kit import cloud, wording
-from polardash.panels.kit.drawings import (
-    Cell,
-    Clouds,
-    Mark,
-    Rankings,
-    Tile,
-    Tiles,
-)
+from polardash.panels.kit.drawings import Cell, Clouds, Mark, Rankings, Tile, Tiles
 from polardash.panels.kit.grids import ranking, top
 from polardash.panels.kit.palette import POLES, sides_of
 from polardash.panels.kit.panel import Answer, panel

@@ -7,7 +7,8 @@ from typing import Any
 import orjson
 from plotly.offline import get_plotlyjs
 
-from polardash.panels.kit.drawings import Chart, Network
+from polardash.panels.kit.charts import Chart
+from polardash.panels.kit.drawings import Network
 from polardash.panels.kit.figures import group_names, without_links
 from polardash.panels.kit.markup import drawing_html, environment
 from polardash.pipeline.presentation import Presentation

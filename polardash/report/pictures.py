@@ -9,7 +9,7 @@ from choreographer.browsers import Chromium
 from choreographer.errors import ChromeNotFoundError
 
 from polardash.errors import PolardashError
-from polardash.panels.kit.drawings import Figure
+from polardash.panels.kit.charts import Figure
 
 WIDTH = 1000
 

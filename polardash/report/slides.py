@@ -10,18 +10,8 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Inches, Pt
 
-from polardash.panels.kit.drawings import (
-    INK,
-    MUTED,
-    RULE,
-    Clouds,
-    Gauge,
-    Grid,
-    Heading,
-    PostList,
-    Tile,
-    Tiles,
-)
+from polardash.panels.kit.charts import INK, MUTED, RULE
+from polardash.panels.kit.drawings import Clouds, Gauge, Grid, Heading, PostList, Tile, Tiles
 from polardash.panels.kit.figures import enlarged, without_links
 from polardash.panels.kit.palette import COLORS
 from polardash.pipeline.presentation import Presentation

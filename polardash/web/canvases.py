@@ -4,7 +4,8 @@ import dash_cytoscape
 from dash import dcc
 from dash.development.base_component import Component
 
-from polardash.panels.kit.drawings import Chart, Drawing, Network
+from polardash.panels.kit.charts import Chart
+from polardash.panels.kit.drawings import Drawing, Network
 from polardash.panels.kit.figures import enlarged
 from polardash.panels.kit.palette import COLORS
 

@@ -10,7 +10,7 @@ from polardash.analysis.sides import direction
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.controversy.camps import camp_names
-from polardash.panels.kit.drawings import Chart, Figure, axis, hover, plain
+from polardash.panels.kit.charts import Chart, Figure, axis, hover, plain
 from polardash.panels.kit.palette import CATEGORIES, NEUTRAL, POLES, sides_of
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, listing, percent

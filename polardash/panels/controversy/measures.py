@@ -6,7 +6,7 @@ import pandas as pd
 from polardash.analysis.controversy.band import Comparison
 from polardash.analysis.controversy.measures import MEASURES
 from polardash.analysis.controversy.splits import SPLITS
-from polardash.panels.kit.drawings import Chart, Figure, axis, hover
+from polardash.panels.kit.charts import Chart, Figure, axis, hover
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, translucent
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, percent, signed

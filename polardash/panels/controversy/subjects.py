@@ -10,7 +10,8 @@ from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.controversy.verdict import separation
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Cell, Chart, axis, hover
+from polardash.panels.kit.charts import Chart, axis, hover
+from polardash.panels.kit.drawings import Cell
 from polardash.panels.kit.grids import Column, Paging, grid, text_column
 from polardash.panels.kit.palette import POLES, sides_of
 from polardash.panels.kit.panel import Answer, Choice, panel

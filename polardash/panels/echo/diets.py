@@ -9,7 +9,7 @@ from polardash.analysis.echo import Diet
 from polardash.analysis.mixing import correlation
 from polardash.errors import Unavailable
 from polardash.panels import accounts
-from polardash.panels.kit.drawings import Chart, Figure, axis, guide, hover, multiples
+from polardash.panels.kit.charts import Chart, Figure, axis, guide, hover, multiples
 from polardash.panels.kit.palette import MEASURE, POLES, Sides, sides_of, translucent
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal

@@ -10,7 +10,7 @@ from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.ideology.terms import pole_axis, pole_color, pole_name, pole_phrase, spoken
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Chart, axis, guide, hover, multiples, plain
+from polardash.panels.kit.charts import Chart, axis, guide, hover, multiples, plain
 from polardash.panels.kit.palette import MEASURE, translucent
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, percent

@@ -10,7 +10,7 @@ from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.ideology.terms import group_tone, pole_name, pole_phrase
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Chart, Figure, axis, guide, hover, plain
+from polardash.panels.kit.charts import Chart, Figure, axis, guide, hover, plain
 from polardash.panels.kit.palette import COLORS, NEUTRAL, translucent
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, percent

@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar
 
-from polardash.panels.kit.drawings import MUTED, Figure, plain
+from polardash.panels.kit.charts import MUTED, Figure, plain
 from polardash.panels.kit.palette import sides_of
 from polardash.panels.kit.panel import Answer, Panel
 from polardash.panels.kit.wording import sentence

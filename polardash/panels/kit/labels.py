@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from polardash.panels.kit.drawings import Figure, plain
+from polardash.panels.kit.charts import Figure, plain
 
 _NARROW, _WIDE = frozenset("ijlI.,:;'!|1 ftr"), frozenset("mwMW@%")
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from polardash.panels.kit.drawings import Chart, Figure, axis, hover, plain
+from polardash.panels.kit.charts import Chart, Figure, axis, hover, plain
 from polardash.panels.kit.labels import label_trace
 
 # Picture pixels per pixel of the chart's height.

@@ -6,7 +6,7 @@ import pandas as pd
 from polardash.analysis.change.moves import CHANGED, REGROUPED, STAYED
 from polardash.analysis.change.switching import clear_side
 from polardash.errors import Unavailable
-from polardash.panels.kit.drawings import Chart, plain
+from polardash.panels.kit.charts import Chart, plain
 from polardash.panels.kit.palette import sides_of, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, listing, number, percent

@@ -5,7 +5,8 @@ import pandas as pd
 
 from polardash.analysis.change.prediction import FEWEST_CASES, FOLDS, ROC_POINTS, Skill
 from polardash.errors import Unavailable
-from polardash.panels.kit.drawings import Chart, Tiles, axis, guide, hover, plain
+from polardash.panels.kit.charts import Chart, axis, guide, hover, plain
+from polardash.panels.kit.drawings import Tiles
 from polardash.panels.kit.palette import CATEGORIES, MEASURE, NEUTRAL
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, sentence

@@ -10,7 +10,8 @@ from polardash.analysis.change.noise import Rate, against_few, against_many
 from polardash.analysis.change.switching import SHUFFLES, clear_side
 from polardash.errors import InputError, Unavailable
 from polardash.panels import accounts
-from polardash.panels.kit.drawings import Chart, Tile, Tiles, axis, hover
+from polardash.panels.kit.charts import Chart, axis, hover
+from polardash.panels.kit.drawings import Tile, Tiles
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, POLES, sides_of
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, number, percent, share_of

@@ -8,7 +8,8 @@ from polardash.analysis.change.spikes import FEWEST_WINDOWS
 from polardash.analysis.contrast import log_odds
 from polardash.dataset import NONE
 from polardash.errors import Unavailable
-from polardash.panels.kit.drawings import Cell, Chart, Rankings, hover
+from polardash.panels.kit.charts import Chart, hover
+from polardash.panels.kit.drawings import Cell, Rankings
 from polardash.panels.kit.grids import top
 from polardash.panels.kit.palette import NEUTRAL
 from polardash.panels.kit.panel import Answer, Choice, panel

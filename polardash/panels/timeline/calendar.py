@@ -10,7 +10,7 @@ import pandas as pd
 
 from polardash.analysis.change.windows import DAY, Windows
 from polardash.panels import accounts
-from polardash.panels.kit.drawings import Chart, Figure, axis, hover
+from polardash.panels.kit.charts import Chart, Figure, axis, hover
 from polardash.panels.kit.palette import sides_of
 from polardash.panels.kit.wording import counted, sentence
 from polardash.pipeline.study import Study

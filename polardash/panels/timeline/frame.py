@@ -12,7 +12,7 @@ from polardash.analysis.change.spikes import Spikes, attention_spikes
 from polardash.analysis.change.windows import Windows, day_start
 from polardash.errors import Unavailable
 from polardash.panels import accounts
-from polardash.panels.kit.drawings import Figure
+from polardash.panels.kit.charts import Figure
 from polardash.panels.kit.panel import Choice
 from polardash.panels.timeline.calendar import Calendar, by_side
 from polardash.pipeline.study import Study, per_view

@@ -6,7 +6,7 @@ from polardash.analysis.change.association import association, discoveries
 from polardash.analysis.change.structure import FEWEST_CASES
 from polardash.errors import Unavailable
 from polardash.panels.ideology.terms import group_tone, spoken
-from polardash.panels.kit.drawings import Chart, axis, multiples
+from polardash.panels.kit.charts import Chart, axis, multiples
 from polardash.panels.kit.palette import COLORS, translucent
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, percent, sentence

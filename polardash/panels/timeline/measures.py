@@ -5,7 +5,7 @@ import numpy as np
 from polardash.analysis.change.divide import FEWEST_TIES_PER_SIDE
 from polardash.errors import Unavailable
 from polardash.panels import accounts
-from polardash.panels.kit.drawings import Chart, Figure, axis, hover, multiples
+from polardash.panels.kit.charts import Chart, Figure, axis, hover, multiples
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, listing, number, sentence

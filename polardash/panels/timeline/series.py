@@ -11,7 +11,7 @@ from polardash.analysis.controversy.band import compare
 from polardash.analysis.controversy.estimate import Estimate
 from polardash.errors import Unavailable
 from polardash.panels import accounts
-from polardash.panels.kit.drawings import Figure, hover
+from polardash.panels.kit.charts import Figure, hover
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, translucent
 from polardash.panels.kit.wording import decimal, percent, sentence
 from polardash.panels.timeline.calendar import Calendar

@@ -10,7 +10,7 @@ from polardash.dataset import NONE
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Chart, axis, guide, hover
+from polardash.panels.kit.charts import Chart, axis, guide, hover
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, percent

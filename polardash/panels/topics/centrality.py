@@ -6,7 +6,8 @@ import pandas as pd
 from polardash.analysis.topics.engagement import topic_z
 from polardash.errors import Unavailable
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Cell, Chart, Figure, axis, guide, hover, multiples, plain
+from polardash.panels.kit.charts import Chart, Figure, axis, guide, hover, multiples, plain
+from polardash.panels.kit.drawings import Cell
 from polardash.panels.kit.grids import Column, grid, text_column
 from polardash.panels.kit.labels import label_trace
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, translucent

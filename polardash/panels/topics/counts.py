@@ -4,7 +4,8 @@ import numpy as np
 
 from polardash.errors import Unavailable
 from polardash.panels import accounts
-from polardash.panels.kit.drawings import Cell, Figure, axis, plain
+from polardash.panels.kit.charts import Figure, axis, plain
+from polardash.panels.kit.drawings import Cell
 from polardash.pipeline.study import Study, per_view
 from polardash.pipeline.topics import text_topics
 

@@ -9,7 +9,8 @@ import pandas as pd
 from polardash.analysis.topics.model import best_count
 from polardash.dataset import NONE
 from polardash.errors import Unavailable
-from polardash.panels.kit.drawings import Cell, Chart, PostList, axis, guide, hover
+from polardash.panels.kit.charts import Chart, axis, guide, hover
+from polardash.panels.kit.drawings import Cell, PostList
 from polardash.panels.kit.grids import Column, grid, text_column
 from polardash.panels.kit.palette import MEASURE
 from polardash.panels.kit.panel import Answer, panel

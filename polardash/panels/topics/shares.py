@@ -6,7 +6,7 @@ import pandas as pd
 from polardash.dataset import NONE
 from polardash.errors import Unavailable
 from polardash.panels.kit import wording
-from polardash.panels.kit.drawings import Chart, axis, hover, plain
+from polardash.panels.kit.charts import Chart, axis, hover, plain
 from polardash.panels.kit.palette import MEASURE, POLES, sides_of, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, percent

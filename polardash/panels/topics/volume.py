@@ -5,7 +5,7 @@ import pandas as pd
 
 from polardash.dataset import NO_TIME
 from polardash.errors import Unavailable
-from polardash.panels.kit.drawings import Chart, axis, plain
+from polardash.panels.kit.charts import Chart, axis, plain
 from polardash.panels.kit.palette import MEASURE
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted
