@@ -14,7 +14,7 @@ RUN pip install --no-cache-dir --no-deps . \
     && useradd --create-home --uid 1000 polardash \
     && install --directory --owner polardash /workspace
 
-USER polardash
+USER 1000
 WORKDIR /home/polardash
 ENV POLARDASH_HOME=/workspace
 VOLUME /workspace
