@@ -2,7 +2,7 @@
 
 
 def test_dragging_across_the_bars_sets_the_dates(tab):
-    tab.open("/timeline")
+    tab.open("timeline?dataset=demo")
     bars = tab.page.locator("#attention .barlayer .trace").first.locator(".point")
     first, last = bars.nth(20).bounding_box(), bars.nth(27).bounding_box()
     tab.page.mouse.move(first["x"], first["y"] - 60)
@@ -14,7 +14,7 @@ def test_dragging_across_the_bars_sets_the_dates(tab):
 
 
 def test_the_periods_can_be_chosen_corrected_and_reset(tab):
-    halves = tab.open("/switchers").text("#switching .basis")
+    halves = tab.open("switchers?dataset=demo").text("#switching .basis")
     tab.page.fill("#before_to", "2025-03-10")
     assert "first must end before" in tab.click("#switching-periods-apply").text("h1")
     tab.page.fill("#before_to", "2025-01-31")
