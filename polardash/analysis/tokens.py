@@ -86,13 +86,11 @@ def _stacked(parts: list[Counts]) -> Counts:
     columns = np.split(
         values.indices.to_numpy(), np.cumsum([len(names) for _, names in parts])[:-1]
     )
-    blocks = [
-        sparse.csr_array(
-            (c.data, column[c.indices], c.indptr), (c.shape[0], len(values.dictionary))
-        )
-        for (c, _), column in zip(parts, columns, strict=True)
-    ]
-    return sparse.vstack(blocks, format="csr"), values.dictionary
+    # In place, because the counts are the largest thing that the core study holds.
+    for (counts, _), column in zip(parts, columns, strict=True):
+        counts.indices[:] = column[counts.indices]
+        counts.resize(counts.shape[0], len(values.dictionary))
+    return sparse.vstack([counts for counts, _ in parts], format="csr"), values.dictionary
 
 
 def _tokenise_batch(texts: pa.Array) -> tuple[Counts, Counts]:

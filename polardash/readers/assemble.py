@@ -66,11 +66,12 @@ def assemble(
     kept = distinct_posts(posts, raw, post_id, texts)
     if len(kept) < len(raw):
         skip_posts(raw, np.setdiff1d(np.arange(len(raw)), kept), DUPLICATE, gathered.receipt)
-    posts = {name: column[kept] for name, column in posts.items()}
-    _complete_from_originals(posts, post_id[kept], original[kept], quoted[kept])
     ids = raw.select(["id", "target_id", "quoted_id"])
     del raw
     release_memory(len(kept))
+    for name in posts:
+        posts[name] = posts[name][kept]
+    _complete_from_originals(posts, post_id[kept], original[kept], quoted[kept])
     ends = np.cumsum([len(table) for table in accounts], dtype=int)
     return {
         "posts": pa.table(posts),
