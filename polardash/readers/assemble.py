@@ -10,7 +10,7 @@ from polardash.dataset import NO_TIME, NONE, QUOTE, REPLY, REPOST
 from polardash.readers.cells import TEXT, normalised
 from polardash.readers.collection import ALIASES, ORIGINALS, RAW_POSTS, Collection, joined
 from polardash.readers.duplicates import distinct_posts, set_aside, skip_posts
-from polardash.readers.identity import fold_case, number_accounts
+from polardash.readers.identity import fold_case, lookalikes, number_accounts
 from polardash.readers.receipt import DUPLICATE
 from polardash.readers.table import as_dictionary, flags, release_memory
 
@@ -51,6 +51,11 @@ def assemble(
         handles, rows = number_accounts(names, _known_ids(aliases, listed))
         post_id, original, quoted = id_codes.result()
     del names, follows
+    if alike := lookalikes(handles):
+        gathered.receipt.notes.append(
+            f"Names that differ only by a final period, such as “{alike[0]}” and "
+            f"“{alike[0].rstrip('.')}”, count as separate accounts."
+        )
     release_memory(len(raw))
 
     posts = {

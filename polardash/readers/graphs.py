@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError, iterparse
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 import numpy as np
 import pyarrow as pa
 
 from polardash.dataset import account_key
 from polardash.errors import InputError
+from polardash.readers import limits
 from polardash.readers.delimited import first_lines, text_lines
 from polardash.readers.files import File, Unrecognised
 from polardash.readers.receipt import Receipt
@@ -23,6 +25,7 @@ _NAMES = ("label", "name", "screen_name")
 _DRAWING = {"x", "y", "z", "r", "g", "b", "size", "color"}
 # Labels that fewer of the nodes have to themselves name groups, not accounts.
 _DISTINCT_NAMES = 0.9
+_XML_BLOCK_BYTES = 1 << 14
 
 
 @dataclass
@@ -83,7 +86,7 @@ class _XmlReader:
 
     def read(self) -> GraphFile:
         try:
-            self._parse(self.file.path)
+            self._parse()
         except (ParseError, LookupError, ValueError) as error:
             refusal = InputError if self.graph.format else Unrecognised
             raise refusal(f"{self.file.name} is not valid XML: {error}") from None
@@ -94,8 +97,8 @@ class _XmlReader:
             )
         return self.graph
 
-    def _parse(self, path: Path) -> None:
-        for event, element in iterparse(path, ("start", "end")):
+    def _parse(self) -> None:
+        for event, element in _events(self.file):
             tag = _tag(element)
             if not self.graph.format:
                 if tag not in _XML_FORMATS:
@@ -146,6 +149,23 @@ class _XmlReader:
         self.graph.edges.append(self._attributes(element) | own)
         said = element.get("type") or element.get("directed")
         self.directions[said in ("directed", "true") if said else self.graph.directed] += 1
+
+
+def _events(file: File) -> Iterator[Any]:
+    """A whole graph may stand on one line, so the limit on a line holds for each tag."""
+    parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
+    pending = 0
+    with file.path.open("rb") as stream:
+        # The parser scans an unfinished tag anew with each block, so the blocks grow with it.
+        while block := stream.read(max(_XML_BLOCK_BYTES, pending // 4)):
+            parser.feed(block)
+            events = list(parser.read_events())
+            pending = 0 if events else pending + len(block)
+            if pending > limits.LINE_BYTES:
+                raise limits.too_long(f"{file.name} has a tag or a text that")
+            yield from events
+    parser.close()
+    yield from parser.read_events()
 
 
 def _tag(element: Element) -> str:

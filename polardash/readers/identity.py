@@ -53,6 +53,15 @@ def number_accounts(
     return handles, dict(zip(columns, np.split(codes, ends[:-1]), strict=True))
 
 
+def lookalikes(handles: pa.Array) -> list[str]:
+    """The handles that are another with a period after it. That may be a slip, or “Inc.”."""
+    dotted = handles.filter(pc.ends_with(handles, "."))
+    if not len(dotted):
+        return []
+    bare = pc.utf8_lower(pc.utf8_rtrim(dotted, "."))
+    return list(dotted.filter(pc.is_in(bare, pc.utf8_lower(handles))).to_pylist())
+
+
 def _aliases(ids: pa.Table) -> pa.Table:
     """Other names of an account: its id, and the handles that it had under the same id."""
     ids = ids.drop_null().group_by(["id", "handle"]).aggregate([])

@@ -4,6 +4,7 @@ import codecs
 import json
 import mmap
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,8 +41,22 @@ class Records:
 
     def first(self, count: int) -> Iterator[Any]:
         """The first records that can be read, as plain values."""
-        for _, record in islice(self, count):
+        for record in self._leading_items(count) or (r for _, r in islice(self, count)):
             yield from (json.loads(mended) for mended in mend(record) if mended)
+
+    def _leading_items(self, count: int) -> list[bytes]:
+        """An index of millions of small records outweighs their file, and a sample needs none."""
+        if self.file.size <= limits.LINE_BYTES or not self._is_document():
+            return []
+        with self.file.path.open(encoding=self.file.unicode_encoding, errors="replace") as stream:
+            text, end, items = stream.read(limits.MEGABYTE), 0, []
+        try:
+            for _ in range(count):
+                item, end = _record_at(text, _next_record(text, end))
+                items.append(item)
+        except json.JSONDecodeError:
+            return []
+        return items
 
     def _is_document(self) -> bool:
         start = self.file.head.decode(self.file.unicode_encoding, "replace").lstrip()
@@ -69,12 +84,12 @@ class Records:
                     f"{self.file.name} is not one valid JSON array ({error}). Past "
                     f"{_DOCUMENT_BYTES // limits.MEGABYTE} MB, other JSON needs one record a line."
                 ) from None
+            if b"[" not in self.file.head.partition(b"{")[0]:
+                # Only an array may run on in one line. Reading the others' lines checks them.
+                deque(self._lines(), 0)
             return self._loose_items(str(content, self.file.unicode_encoding, "replace"))
         if max(map(len, items), default=0) > limits.LINE_BYTES:
-            raise InputError(
-                f"{self.file.name} has a record longer than the limit of "
-                f"{limits.LINE_BYTES // limits.MEGABYTE} MB."
-            )
+            raise limits.too_long(f"{self.file.name} has a record that")
         return iter(items)
 
     def _loose_items(self, text: str) -> Iterator[bytes]:

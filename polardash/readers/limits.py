@@ -31,15 +31,17 @@ def unpacks_too_far(file: str, limit: int) -> InputError:
     )
 
 
+def too_long(what: str) -> InputError:
+    return InputError(f"{what} is longer than the limit of {LINE_BYTES // MEGABYTE} MB.")
+
+
 def lines(file: str, stream: IO[AnyStr]) -> Iterator[AnyStr]:
     """The stream's lines, without ever holding more than the longest one allowed."""
     number = 0
     while line := stream.readline(LINE_BYTES + 1):
         number += 1
         if len(line) > LINE_BYTES:
-            raise InputError(
-                f"{file}, line {number} is longer than the limit of {LINE_BYTES // MEGABYTE} MB."
-            )
+            raise too_long(f"{file}, line {number}")
         yield line
 
 

@@ -84,6 +84,11 @@ def read_edges(table: Table, timezone: str, into: Collection) -> None:
     cells.require_accounts(table, "source", "target")
     parse_times(table, timezone)
     cells.parse_numbers(table, "weight", 0, _LARGEST_COUNT, "a weight of 0 or more")
+    if 0 < (unweighted := table["weight"].null_count) < len(table):
+        table.receipt.notes.append(
+            f"{table.file}: a row with no number as its weight counts as 1 "
+            f"({unweighted:,} of {len(table):,} rows)."
+        )
     table.parse("kind", _kinds, "repost, reply or quote")
     table.skip(flags(pc.equal(table["kind"], POST)), "not a repost, reply or quote")
     kind = table["kind"].fill_null(REPOST)
@@ -129,4 +134,4 @@ def _kinds(column: pa.Array) -> pa.Array:
     def convert(written: list[str]) -> pa.Array:
         return pa.array([KINDS.get(word.lower().rstrip(".")) for word in written], pa.int8())
 
-    return cells.per_distinct(cells.text(column), convert)
+    return cells.per_distinct(cells.normalised(cells.text(column), "NFKC"), convert)

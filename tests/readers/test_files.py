@@ -1,6 +1,8 @@
 """Archives, graphs, limits, and adding to what is stored."""
 
 import gzip
+import subprocess
+import sys
 import zipfile
 
 import pandas as pd
@@ -73,6 +75,54 @@ def test_refusals(content, message, write, monkeypatch):
     monkeypatch.setattr(limits, "LINE_BYTES", 5900)
     with pytest.raises(PolardashError, match=message):
         polardash.load(write(content))
+
+
+REFUSE_UNDER_A_CAP = """
+import resource, sys
+from polardash import PolardashError
+from polardash.readers import read_dataset
+
+held = int(open("/proc/self/statm").read().split()[5]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_DATA, (held + (int(sys.argv[1]) << 20),) * 2)
+for path in sys.argv[2:]:
+    try:
+        read_dataset([path])
+    except PolardashError as refusal:
+        print(repr(refusal))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The cap is Linux's")
+def test_files_past_the_real_limits_are_refused_under_a_memory_cap(write):
+    long = b"a" * (limits.LINE_BYTES * 3 // 2)
+    refusals = [
+        ("is empty", b""),
+        ("is a picture", b"\x89PNG" + long),
+        ("needs a header row", b"[" + b'{"n":1},\n' * 8_000_000 + b"{}]"),
+        ("unpacks to more than 512 MB", zstandard.compress(long) * 11),
+        ("line 2 is longer", b'{"author":"ann"}\n{"text":"' + long),
+        ("line 2 is longer", b'{\n "text":"' + long + b'"}'),
+        ("record that is longer", b'[{"text":"' + long + b'"}]'),
+        ("text that is longer", b'<gexf><node id="' + long + b'"/></gexf>'),
+        ("deeper than the limit", b"[" * len(long)),
+    ]
+    paths = [write(content, str(number)) for number, (_, content) in enumerate(refusals)]
+    command = [sys.executable, "-c", REFUSE_UNDER_A_CAP, "256", *paths]
+    said = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    for path in paths:
+        path.unlink()
+    assert said.stderr == ""
+    for (message, _), line in zip(refusals, said.stdout.splitlines(), strict=True):
+        assert message in line
+
+
+def test_doubtful_cells_are_noted(write):
+    rows = "source,target,weight,kind\nann,bob,3,ｒｅｐｏｓｔ\nAnn.,bob,n/a,repost\n"
+    conversation = polardash.load(write(rows))
+    assert sorted(conversation.table("edges").weight) == [1, 3]
+    weights, names = conversation.receipt["notes"]
+    assert "counts as 1 (1 of 2 rows)" in weights
+    assert "“Ann.” and “Ann”" in names
 
 
 def test_adding_later_gives_what_one_import_does(write):

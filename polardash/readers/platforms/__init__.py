@@ -16,6 +16,7 @@ from polardash.readers.platforms import (
     congress,
     mastodon,
     reddit,
+    telegram,
     twitter_v1,
     twitter_v2,
     zeeschuimer,
@@ -30,9 +31,11 @@ FORMATS = (
     twitter_v2.PAGES,
     twitter_v2.POSTS,
     bluesky.EVENTS,
+    bluesky.DUMPS,
     bluesky.VIEWS,
     mastodon.FORMAT,
     reddit.FORMAT,
+    telegram.FORMAT,
     congress.FORMAT,
 )
 # Where the APIs put the posts of a response.

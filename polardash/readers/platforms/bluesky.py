@@ -3,7 +3,11 @@
 Any client can write any record, so what lies deep in one is looked at before it is trusted.
 """
 
+import re
+from functools import lru_cache
 from typing import Any
+
+import msgspec
 
 from polardash.readers.platforms.rows import (
     NOT_A_POST,
@@ -124,6 +128,27 @@ def _read_view(item: View, rows: Rows) -> str | None:
     return None
 
 
+def _read_dump(item: dict[str, Any], rows: Rows) -> str | None:
+    """A view as the Python client spells it, which is how 4CAT stores it."""
+    parent = _link(_at(item, "record", "reply", "parent", "uri"))
+    handle = _at(item, "4CAT_metadata", "reply_to")
+    # Where the look-up failed, 4CAT has the error's words in place of the handle.
+    if parent and isinstance(handle, str) and " " not in handle:
+        _account(Actor(parent.author, handle), rows)
+    return _read_view(msgspec.convert(_with_camel_keys(item), View), rows)
+
+
+def _with_camel_keys(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_camel(key): _with_camel_keys(part) for key, part in value.items()}
+    return list(map(_with_camel_keys, value)) if isinstance(value, list) else value
+
+
+@lru_cache(maxsize=1000)
+def _camel(key: str) -> str:
+    return re.sub(r"_([a-z])", lambda letter: letter[1].upper(), key)
+
+
 def repost_id(did: str | None, uri: str) -> str:
     """Feeds do not give a repost's own address."""
     return f"{did}/{uri}"
@@ -222,5 +247,10 @@ def _is_view(record: dict[str, Any]) -> bool:
     return bool(_at(post, "author", "did") and _at(post, "record"))
 
 
+def _is_dump(record: dict[str, Any]) -> bool:
+    return _is_view(record) and bool(_at(record.get("post") or record, "indexed_at"))
+
+
 EVENTS = Format("Bluesky stream", Event, _is_event, _read_event)
+DUMPS = Format("Bluesky AppView, from 4CAT or atproto", dict, _is_dump, _read_dump)
 VIEWS = Format("Bluesky AppView", View, _is_view, _read_view)

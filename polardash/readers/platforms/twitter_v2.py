@@ -43,6 +43,8 @@ class Tweet(Note):
     type: str | None = None
     author_id: Scalar = None
     author: User | None = None
+    # 4CAT's name for `author`.
+    author_user: User | None = None
     created_at: Scalar = None
     note_tweet: Note | None = None
     public_metrics: Metrics | None = None
@@ -119,7 +121,7 @@ def _read_tweet(
 
 
 def _author(tweet: Tweet, rows: Rows) -> str | None:
-    if user := tweet.author:
+    if user := tweet.author or tweet.author_user:
         return rows.account(tweet.author_id or user.id, user.username)
     return identifier(tweet.author_id)
 

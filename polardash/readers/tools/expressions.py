@@ -72,6 +72,13 @@ def where(column: str, pattern: str, source: Cells) -> Cells:
     return chosen
 
 
+def unless(column: str, source: Cells) -> Cells:
+    """`source`, in the rows whose `column` is empty."""
+    return lambda table: cells.missing_where(
+        values(table, source), pc.is_valid(values(table, column))
+    )
+
+
 def path(*sources: Cells) -> Cells:
     """The parts with slashes between them, in the rows that have them all."""
     slash = pa.scalar("/", cells.TEXT)

@@ -10,6 +10,7 @@ from polardash.readers.tools.expressions import (
     from_json,
     path,
     replaced,
+    unless,
     where,
 )
 
@@ -38,6 +39,11 @@ def _twarc_link(type: str, who: str) -> Link:
     return Link(
         when=id, id=id, author=handle, author_id=first(f"{who}_user_id", field("author_id"))
     )
+
+
+def _unredacted(source: Cells) -> Cells:
+    """4CAT can overwrite every column whose name starts with `author`."""
+    return replaced(source, "^REDACTED$")
 
 
 def _telegram_id(column: str) -> Cells:
@@ -165,10 +171,12 @@ MAPS = (
         "4CAT, Telegram",
         ("id", "chat", "body", "author_forwarded_from_id|author_forwarded_from_username"),
         id=_telegram_id("id"),
-        author="author_username",
-        author_id="author",
+        # A message with no sender is the channel's own.
+        author=_unredacted(first("author_username", unless("author", "chat"))),
+        author_id=_unredacted("author"),
         time="unix_timestamp|timestamp",
         text="body",
+        links="link_attached",
         repost=Link(
             when="author_forwarded_from_id|author_forwarded_from_username|"
             "author_forwarded_from_name",
@@ -181,8 +189,8 @@ MAPS = (
         "4CAT",
         ("id", "author", "body", "thread_id|unix_timestamp|replied_to_user"),
         id="id",
-        author=replaced("author", "^REDACTED$"),
-        author_id=replaced("author_id", "^REDACTED$"),
+        author=_unredacted("author"),
+        author_id=_unredacted("author_id"),
         time="unix_timestamp|timestamp|created_at",
         text="body",
         likes="like_count|likes",
@@ -193,7 +201,9 @@ MAPS = (
             author="replied_author|replied_user|replied_to_user",
         ),
         quote=Link(
-            "is_quote_tweet|quote_author|quoted_user", "quote_tweet_id", "quote_author|quoted_user"
+            "is_quote_tweet|quote_author|quoted_user|quoted_post",
+            "quote_tweet_id",
+            "quote_author|quoted_user",
         ),
     ),
 )
