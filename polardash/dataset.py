@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 POST, REPOST, REPLY, QUOTE = 0, 1, 2, 4
 NONE = -1
 NO_TIME = np.iinfo(np.int64).min
+_LARGE_POSTS = 3_000_000
 TABLES = (
     *("posts", "post_ids", "texts", "mentions", "accounts", "attributes", "follows", "domains"),
     # Kept so that files can be added later: posts without an author, posts that are only referred
@@ -29,6 +30,13 @@ def account_key(name: str) -> str:
     """The one spelling under which an account is known."""
     plain = unicodedata.normalize("NFKC", name).strip().lstrip("@")
     return pc.utf8_lower(plain).as_py()
+
+
+def rows_of(mask: np.ndarray) -> np.ndarray | slice:
+    """Where a mask is true. One unbroken run, such as a range of dates, needs no copy to index."""
+    start = int(mask.argmax()) if len(mask) else 0
+    run = slice(start, start + int(np.count_nonzero(mask)))
+    return run if mask[run].all() else np.flatnonzero(mask)
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,7 @@ class Ties:
     weight: np.ndarray
 
     def where(self, keep: np.ndarray) -> "Ties":
-        rows = np.flatnonzero(keep)
+        rows = rows_of(keep)
         return Ties(self.post[rows], self.source[rows], self.target[rows], self.weight[rows])
 
     def both_ways(self) -> "Ties":
@@ -84,13 +92,15 @@ class Facts:
 class Dataset:
     """The tables of one conversation, each read on first use.
 
-    Accounts, texts and posts are sorted by content, so the input's row order leaves no trace.
+    Accounts and texts are sorted by content, and posts by time (those without one first) and then
+    by content, so the input's row order leaves no trace.
     """
 
     def __init__(self, table: Callable[[str], pa.Table], facts: Facts) -> None:
         self.table = table
         self.facts = facts
         self._ties: dict[str, Ties] = {}
+        self._taking_part: dict[str, np.ndarray] = {}
 
     def _arrays(self, name: str) -> dict[str, np.ndarray]:
         table = self.table(name)
@@ -119,6 +129,11 @@ class Dataset:
         return pc.utf8_lower(self.handles)
 
     @property
+    def is_large(self) -> bool:
+        """Whether to spare memory before time."""
+        return bool(self.facts.receipt.get("posts", 0) > _LARGE_POSTS)
+
+    @property
     def account_count(self) -> int:
         return len(self.handles)
 
@@ -136,6 +151,11 @@ class Dataset:
     @cached_property
     def domains(self) -> pa.Table:
         return self.table("domains")
+
+    @cached_property
+    def authors(self) -> np.ndarray:
+        """A mask of the accounts that posted."""
+        return np.bincount(self.posts.author, minlength=self.account_count) > 0
 
     @cached_property
     def time_span(self) -> tuple[int, int] | None:
@@ -164,6 +184,13 @@ class Dataset:
             ties = Ties(post, self.posts.author[post], target, self.posts.weight[post])
             self._ties[relation] = ties.where((target != NONE) & (target != ties.source))
         return self._ties[relation]
+
+    def taking_part(self, relation: str) -> np.ndarray:
+        """A mask of the accounts that posted, or that received a tie."""
+        if relation not in self._taking_part:
+            targets = np.bincount(self.ties(relation).target, minlength=self.account_count)
+            self._taking_part[relation] = self.authors | (targets > 0)
+        return self._taking_part[relation]
 
     def _addressed(self, relation: str) -> tuple[np.ndarray, np.ndarray]:
         posts = self.posts

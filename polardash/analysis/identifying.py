@@ -85,7 +85,7 @@ def _in_lower_case(terms: Terms | None, share: float) -> set[str]:
     """The words that are written in lower case five times or more, and in this share of uses."""
     if terms is None:
         return set()
-    uses = terms.counts.sum(axis=0)
+    uses = terms.uses
     plain = pc.and_(pc.utf8_is_lower(terms.spellings), pc.utf8_is_alpha(terms.spellings))
     lower = np.bincount(terms.word, uses * plain.to_numpy(zero_copy_only=False), len(terms.words))
     total = np.bincount(terms.word, uses, len(terms.words))

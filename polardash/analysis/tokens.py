@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from polardash.analysis.counting import occurrences
+
 _LINK_START = r"(?i)(?:https?://|\bwww\.)"
 _AFTER_LINK = ".,;:!?)]\"'”’…"
 _WORD_BREAK = r"[^\pL\pN\pM_#@']+"
@@ -41,7 +43,7 @@ class Terms:
         columns = self.word[self.counts.indices]
         shape = (self.counts.shape[0], len(self.words))
         counts = sparse.csr_array(
-            (self.counts.data.copy(), columns, self.counts.indptr.copy()), shape
+            (self.counts.data.astype(np.float32), columns, self.counts.indptr.copy()), shape
         )
         counts.sum_duplicates()
         return counts
@@ -51,10 +53,26 @@ class Terms:
         return sparse.csr_array(self.by_word.T)
 
     @cached_property
+    def uses(self) -> np.ndarray:
+        """How often each spelling occurs in the distinct texts."""
+        return np.ones(self.counts.shape[0], np.int32) @ self.counts
+
+    @cached_property
     def usual_spelling(self) -> pa.Array:
         """Each word as it is most often written."""
-        order = np.lexsort((-self.counts.sum(axis=0), self.word))
+        order = np.lexsort((-self.uses, self.word))
         return self.spellings.take(order[np.diff(self.word[order], prepend=-1) != 0])
+
+    def texts_with_each_word(self, texts: np.ndarray) -> np.ndarray:
+        """How many of the texts in a mask have each word."""
+        if texts.mean() > 0.5:
+            return self._texts_with_each_word - self.texts_with_each_word(~texts)
+        columns = self.by_word[np.flatnonzero(texts)].indices
+        return occurrences(columns, len(self.words)).astype(np.int64)
+
+    @cached_property
+    def _texts_with_each_word(self) -> np.ndarray:
+        return occurrences(self.by_word.indices, len(self.words))
 
     def starting_with(self, prefix: str) -> range:
         return range(self._place(prefix), self._place(prefix + "\U0010ffff"))
@@ -135,5 +153,5 @@ def _count(lists: pa.Array) -> Counts:
     starts = lists.offsets.to_numpy().astype(np.int32)
     shape = (len(lists), len(encoded.dictionary))
     return sparse.csr_array(
-        (np.ones(len(columns), np.float32), columns, starts), shape
+        (np.ones(len(columns), np.int32), columns, starts), shape
     ), encoded.dictionary

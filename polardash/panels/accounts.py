@@ -6,6 +6,7 @@ from urllib.parse import quote_plus
 import numpy as np
 import pandas as pd
 
+from polardash.analysis.counting import by_side
 from polardash.errors import Unavailable
 from polardash.panels.kit import wording
 from polardash.panels.kit.drawings import Cell
@@ -13,8 +14,9 @@ from polardash.panels.kit.grids import Column, text_column
 from polardash.panels.kit.palette import sides_of
 from polardash.pipeline import network
 from polardash.pipeline.controversy import account_controversy
+from polardash.pipeline.remembering import per_dataset, per_post_filter, per_view
 from polardash.pipeline.scores import scores
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.study import Study
 from polardash.settings import RELATIONS
 
 NOTHING_SELECTED = "Nothing matches this filter. Widen or clear it."
@@ -23,6 +25,7 @@ CONTROVERSY = ("rwc", "hitting_time")
 MEASURES = ("in_degree", "out_degree", *CENTRALITIES, "score", *CONTROVERSY)
 
 
+@per_view
 def selected_accounts(study: Study) -> np.ndarray:
     rows = np.flatnonzero(study.scope.accounts)
     if not len(rows):
@@ -51,24 +54,51 @@ def side(study: Study) -> np.ndarray:
     return found.side if found else np.zeros(study.data.account_count, np.int8)
 
 
+@per_dataset
+def post_sides(study: Study) -> np.ndarray:
+    """The side of each post's author."""
+    return side(study)[study.data.posts.author]
+
+
 @per_view
+def selected_sides(study: Study) -> np.ndarray:
+    selected_posts(study)
+    return study.scope.of_posts(post_sides(study))
+
+
+@per_view
+def selected_copies(study: Study) -> np.ndarray:
+    """Per text, the selected posts that carry it: by side −1, by no side, and by side +1."""
+    texts = study.scope.of_posts(study.data.posts.text)
+    return by_side(texts, selected_sides(study), len(study.data.texts))
+
+
+@per_post_filter
 def in_degree(study: Study) -> np.ndarray:
     ties = study.scope.ties
     return np.bincount(ties.target, ties.weight, study.data.account_count)
 
 
-@per_view
+@per_post_filter
 def out_degree(study: Study) -> np.ndarray:
     ties = study.scope.ties
     return np.bincount(ties.source, ties.weight, study.data.account_count)
 
 
-@per_view
+@per_post_filter
 def received_by_side(study: Study) -> np.ndarray:
     """Per account, the ties received from side −1, from no side, and from side +1."""
-    ties, count = study.scope.ties, study.data.account_count
-    cell = 3 * ties.target.astype(np.int64) + side(study)[ties.source] + 1
-    return np.bincount(cell, ties.weight, 3 * count).reshape(count, 3)
+    ties = study.scope.ties
+    return weight_by_side(study, ties.target, ties.source, ties.weight)
+
+
+def weight_by_side(
+    study: Study, own: np.ndarray, other: np.ndarray, weight: np.ndarray
+) -> np.ndarray:
+    """Per account at one end of some ties, their weight by the side of the other end."""
+    cell = np.multiply(own, 3, dtype=np.intp)
+    cell += (side(study) + 1)[other]
+    return np.bincount(cell, weight, 3 * study.data.account_count).reshape(-1, 3)
 
 
 def measure(study: Study, name: str) -> np.ndarray:
@@ -82,10 +112,16 @@ def measure(study: Study, name: str) -> np.ndarray:
     if name in CONTROVERSY:
         walks = study.optional(account_controversy)
         return getattr(walks, name) if walks else np.full(count, np.nan)
-    ranks = study.optional(network.centralities)
+    return _centralities(study)[name]
+
+
+@per_dataset
+def _centralities(study: Study) -> dict[str, np.ndarray]:
+    ranks, count = study.optional(network.centralities), study.data.account_count
     if ranks is None:
-        return np.full(count, np.nan)
-    return study.get(network.graph).per_account(getattr(ranks, name), count)
+        return dict.fromkeys(CENTRALITIES, np.full(count, np.nan))
+    graph = study.get(network.graph)
+    return {name: graph.per_account(getattr(ranks, name), count) for name in CENTRALITIES}
 
 
 def account_table(

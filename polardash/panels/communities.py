@@ -16,8 +16,9 @@ from polardash.panels.kit.palette import MEASURE, POLES, sides_of, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.pipeline import network
+from polardash.pipeline.remembering import per_view
 from polardash.pipeline.scores import diversity_within
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.study import Study
 from polardash.pipeline.text import hashtags
 from polardash.pipeline.vocabulary import terms
 from polardash.settings import COMMUNITY_METHODS
@@ -228,9 +229,10 @@ def _top_hashtags(study: Study, numbers: np.ndarray) -> list[str | None]:
     posts, membership = study.data.posts, study.get(network.membership)
     place = np.full(membership.max() + 1, NONE, np.int32)
     place[numbers] = np.arange(len(numbers))
-    row, text = place[membership[posts.author[study.scope.posts]]], posts.text[study.scope.posts]
-    tagged = np.append(np.diff(tags.used.indptr) > 0, False)
-    keep = (row != NONE) & tagged[text]
+    author, text = map(study.scope.of_posts, (posts.author, posts.text))
+    tagged = np.flatnonzero(np.append(np.diff(tags.used.indptr) > 0, False)[text])
+    row, text = place[membership][author[tagged]], text[tagged]
+    keep = np.flatnonzero(row != NONE)
     used = tags.used[text[keep]].tocoo()
     counts = sparse.csr_array(
         (used.data, (row[keep][used.row], used.col)), (len(numbers), len(tags.word))

@@ -11,7 +11,8 @@ from polardash.panels.kit.palette import MEASURE, NEUTRAL, POLES, sides_of
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, listing, number, percent
 from polardash.pipeline import network
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_view
+from polardash.pipeline.study import Study
 
 _MOST_POINTS = 300
 _HUB_BINS = 36

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from polardash.dataset import account_key
 from polardash.errors import Unavailable
-from polardash.panels import accounts
+from polardash.panels import accounts, ties
 from polardash.panels.kit import wording
 from polardash.panels.kit.drawings import Cell, Rankings
 from polardash.panels.kit.grids import Column, Paging, grid, ranking, text_column, top
@@ -160,10 +160,9 @@ def leaderboard(study: Study) -> Answer:
 )
 def community_reach(study: Study) -> Answer:
     rows, received = _received(study)
-    membership, ties, sides = study.get(network.membership), study.scope.ties, sides_of(study)
+    membership, sides = study.get(network.membership), sides_of(study)
     rows, received = rows[membership[rows] > 0], received[membership[rows] > 0]
-    same = membership[ties.source] == membership[ties.target]
-    inside = np.bincount(ties.target, ties.weight * same, len(membership))[rows]
+    inside = ties.received_within_community(study)[rows]
     ratio = (received - inside) / np.where(inside > 0, inside, np.nan)
 
     def table(places: np.ndarray) -> pd.DataFrame:

@@ -12,8 +12,9 @@ from polardash.panels.kit.charts import Chart, Figure, axis, guide, hover, plain
 from polardash.panels.kit.palette import MEASURE, NEUTRAL, sides_of, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, percent
+from polardash.pipeline.remembering import per_view
 from polardash.pipeline.scores import correlation_null, evidence
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.study import Study
 
 _BINS = 12
 _SHADES = [[0, translucent(MEASURE, 0.03)], [1, translucent(MEASURE, 0.95)]]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from polardash.analysis.counting import distinct
 from polardash.errors import Unavailable
 from polardash.panels import accounts, ties
 from polardash.panels.communities import community_table, method_note
@@ -19,8 +20,9 @@ from polardash.panels.kit.panel import Answer, Search, panel
 from polardash.panels.kit.wording import counted, number, percent
 from polardash.panels.profile import chosen_account
 from polardash.pipeline import network
+from polardash.pipeline.remembering import per_post_filter, per_view
 from polardash.pipeline.scores import majority_side
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.study import Study
 
 _MOST_COMMUNITIES, _MOST_ACCOUNTS, _EDGES_PER_NODE = 40, 120, 3
 
@@ -47,8 +49,17 @@ def _level(study: Study) -> _Level:
 def _between(study: Study, group: np.ndarray, count: int) -> np.ndarray:
     """The weight between groups. An account in no group has the number `count`."""
     found = study.scope.ties
-    cell = group[found.source] * (count + 1) + group[found.target]
+    group = group.astype(np.uint8)  # Small enough for the processor's cache.
+    cell = group[found.source] * np.uint16(count + 1) + group[found.target]
     return np.bincount(cell, found.weight, (count + 1) ** 2).reshape(count + 1, -1)[:count, :count]
+
+
+@per_post_filter
+def _sent_from_communities(study: Study) -> tuple[np.ndarray, np.ndarray]:
+    """Per account in a community, the weight that it sends within it, and in all."""
+    found, member = study.scope.ties, study.get(network.membership) > 0
+    within = np.bincount(found.source, found.weight * ties.within_community(study), len(member))
+    return within * member, accounts.out_degree(study) * member
 
 
 def _communities(study: Study) -> _Level:
@@ -68,14 +79,10 @@ def _communities(study: Study) -> _Level:
             "link": [study.selection.link(community=number) for number in shown.community],
         }
     )
-    sent = ties.sent(study)
-    sent = sent.where(membership[sent.source] > 0)
-    within = wording.share_of(
-        sent.weight[membership[sent.source] == membership[sent.target]].sum(), sent.weight.sum()
-    )
+    within, sent = (weight @ study.scope.members for weight in _sent_from_communities(study))
     finding = (
-        f"{percent(within)} of {accounts.tie_noun(study)} stay within a community."
-        if len(sent.post)
+        f"{percent(within / sent)} of {accounts.tie_noun(study)} stay within a community."
+        if sent
         else ""
     )
     basis = f"the {len(shown)} largest of " if len(shown) < len(table) else ""
@@ -102,7 +109,9 @@ def _members(study: Study) -> _Level:
 def _neighbourhood(study: Study, centre: int) -> _Level:
     found, sides = study.scope.ties, sides_of(study)
     name = study.data.names(np.array([centre]))[0]
-    rows = np.union1d(found.source[found.target == centre], found.target[found.source == centre])
+    rows = distinct(
+        np.r_[found.source[found.target == centre], found.target[found.source == centre]]
+    )
     rows = rows[study.scope.members[rows]]
     if not len(rows):
         raise Unavailable(f"{name} has no ties under this filter. Widen or clear it.")

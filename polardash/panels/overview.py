@@ -13,7 +13,7 @@ from polardash.panels.kit.drawings import Tile, Tiles
 from polardash.panels.kit.palette import POLES, sides_of
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, number, percent
-from polardash.panels.timeline.calendar import Calendar, by_side, side_bars, side_names
+from polardash.panels.timeline.calendar import Calendar, side_bars, side_counts, side_names
 from polardash.pipeline import network
 from polardash.pipeline.study import Study
 from polardash.pipeline.timeline import NO_TIMES, USUAL_WINDOWS
@@ -32,9 +32,7 @@ def glance(study: Study) -> Answer:
     noun, posts = accounts.tie_noun(study), len(study.scope.posts)
     figures = {"posts": float(posts), "accounts": len(rows)}
     sent = f"{number(ties.side_flows(study).sum())} {noun}"
-    figures["authors"] = authors = int(
-        np.count_nonzero(np.bincount(study.data.posts.author[study.scope.posts]))
-    )
+    figures["authors"] = authors = int(np.count_nonzero(study.scope.authors))
     others = f"; {len(rows) - authors:,} more were only {accounts.tie_verb(study)}" * (
         len(rows) > authors
     )
@@ -85,17 +83,15 @@ def glance(study: Study) -> Answer:
 )
 def activity(study: Study) -> Answer:
     data = study.data
-    posts = accounts.selected_posts(study)
-    posts = posts[data.posts.time[posts] != NO_TIME]
-    if not len(posts):
+    side, time = accounts.selected_sides(study), study.scope.of_posts(data.posts.time)
+    timed = slice(time.searchsorted(NO_TIME, "right"), None)
+    side, time = side[timed], time[timed]
+    if not len(time):
         raise Unavailable(NO_TIMES)
-    time = data.posts.time[posts]
-    span = int(time.min()), int(time.max())
+    span = int(time[0]), int(time[-1])
     unit = suitable_unit(*span, USUAL_WINDOWS, finest="day")
     calendar = Calendar(study, calendar_windows(*span, unit, data.facts.timezone))
-    counts = by_side(
-        study, calendar.windows.of(time), data.posts.author[posts], len(calendar.windows)
-    )
+    counts = side_counts(calendar.windows.of_sorted(time), side, len(calendar.windows))
     table = calendar.table({name: counts[pole] for pole, name in side_names(study).items()})
     total = sum(counts.values())
     busiest = int(np.argmax(total))
@@ -103,5 +99,5 @@ def activity(study: Study) -> Answer:
         f"The busiest {unit} was {calendar.spelled[busiest]}, with "
         f"{counted(np.max(total), 'post')}."
     )
-    basis = f"{counted(len(posts), 'post')} · {calendar.zone}"
+    basis = f"{counted(len(time), 'post')} · {calendar.zone}"
     return Answer(table, side_bars(calendar, counts, "post", 260), finding, basis)

@@ -135,7 +135,7 @@ def prepare_pages(study: Study) -> None:
     prepare(Study.run)
     prepare(lambda study: study.get(community_leanings))
     # By page, because a page's panels wait for the same stages. Most of the work releases the GIL.
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(1 if study.data.is_large else 3) as pool:
         list(pool.map(prepare_page, [page for page in _ALL if page.listed]))
     if failures:
         raise StageFailed(" ".join(failures))

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from polardash.analysis import counting
 from polardash.dataset import NO_TIME, NONE, REPOST
 from polardash.errors import Unavailable
 from polardash.panels import accounts
@@ -28,7 +29,7 @@ _LONG_LINK = re.compile(r"https?://(?:www\.)?([^/\s]+)/\S{12,}")
     wide=True,
 )
 def top_posts(study: Study) -> Answer:
-    return post_list(study, accounts.selected_posts(study), "posts", study.selection.keywords)
+    return text_list(study, accounts.selected_copies(study), "posts", study.selection.keywords)
 
 
 @panel(
@@ -40,7 +41,7 @@ def word_posts(study: Study) -> Answer:
     study.get(terms)
     search = Search("word", "Type a word")
     word, posts = study.selection.get(search.name), accounts.selected_posts(study)
-    posts = posts[study.scope.containing(word)[posts]] if word else posts[:0]
+    posts = posts.compress(study.scope.containing(word)[posts]) if word else posts[:0]
     if not len(posts):
         finding = (
             f"No selected post contains “{word}”." if word else "Click any word to read its posts."
@@ -48,8 +49,8 @@ def word_posts(study: Study) -> Answer:
         return Answer(pd.DataFrame(columns=["text"]), PostList([]), finding, "", (search,))
     answer, sides = post_list(study, posts, "word", word, 6), sides_of(study)
     everyone, using = (
-        np.bincount(accounts.side(study)[study.data.posts.author[rows]] + 1, minlength=3)
-        for rows in (study.scope.posts, posts)
+        counting.occurrences(side + 1, 3)
+        for side in (accounts.selected_sides(study), accounts.post_sides(study)[posts])
     )
     rates = [
         f"{percent(using[p + 1] / everyone[p + 1])} of posts on {sides.phrase(p)}"
@@ -62,23 +63,27 @@ def word_posts(study: Study) -> Answer:
 
 def post_list(study: Study, posts: np.ndarray, name: str, highlight: str, size: int = 12) -> Answer:
     """The distinct texts among these posts, by how often they were posted."""
+    data = study.data
+    copies = counting.by_side(
+        data.posts.text[posts], accounts.post_sides(study)[posts], len(data.texts)
+    )
+    return text_list(study, copies, name, highlight, size)
+
+
+def text_list(
+    study: Study, by_side: np.ndarray, name: str, highlight: str, size: int = 12
+) -> Answer:
+    """The same, from each text's posts by side −1, by no side, and by side +1."""
     study.get(terms)
     if study.hidden:
         raise Unavailable(
             "Accounts are pseudonymous, so posts are left out: their words would find them."
         )
     data, sides = study.data, sides_of(study)
-    posts = posts[data.posts.text[posts] != NONE]
-    if not len(posts):
-        raise Unavailable("None of these posts has any text.")
-    cell = (
-        3 * data.posts.text[posts].astype(np.int64)
-        + accounts.side(study)[data.posts.author[posts]]
-        + 1
-    )
-    by_side = np.bincount(cell, minlength=3 * len(data.texts)).reshape(-1, 3)
     copies = by_side[:, 0] + by_side[:, 1] + by_side[:, 2]
-    texts = np.flatnonzero(copies)
+    if not (posts := int(copies.sum())):
+        raise Unavailable("None of these posts has any text.")
+    texts = np.flatnonzero(copies > 0)
     paging = Paging(study, name, size=size)
 
     def table(chosen: np.ndarray) -> pd.DataFrame:
@@ -117,9 +122,9 @@ def post_list(study: Study, posts: np.ndarray, name: str, highlight: str, size: 
                 else "",
             )
         )
-    finding = f"{counted(len(posts), 'post')} here carry {counted(len(texts), 'distinct text')}."
+    finding = f"{counted(posts, 'post')} here carry {counted(len(texts), 'distinct text')}."
     drawing = PostList(cards, paging.pager(len(texts)))
-    basis = counted(len(posts), "post")
+    basis = counted(posts, "post")
     return Answer(
         page, drawing, finding, basis, all_rows=lambda: table(texts[paging.ranked(copies[texts])])
     )

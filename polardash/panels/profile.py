@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from polardash.analysis.counting import distinct
 from polardash.dataset import REPOST
 from polardash.errors import InputError, Unavailable
 from polardash.panels import accounts
@@ -90,7 +91,7 @@ def profile(study: Study) -> Answer:
                 link("network", community=int(facts.community)),
             )
         )
-        sources = np.unique(study.scope.ties.source[study.scope.ties.target == row])
+        sources = distinct(study.scope.ties.source[study.scope.ties.target == row])
         if len(sources):
             table["high_hub_share"] = share = high_hubs(study)[sources].mean()
             tiles.append(

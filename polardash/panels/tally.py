@@ -18,8 +18,9 @@ from polardash.panels.kit.palette import POLES, Sides, sides_of
 from polardash.panels.kit.panel import Choice
 from polardash.panels.kit.wording import counted
 from polardash.pipeline import vocabulary
+from polardash.pipeline.remembering import per_view
 from polardash.pipeline.scores import scores
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.study import Study
 from polardash.pipeline.text import WordCounts, count_words, word_counts
 
 KIND = Choice("terms", "Show", {"words": "Words", "hashtags": "Hashtags", "mentions": "Mentions"})
@@ -52,12 +53,12 @@ class Tally:
 
 @per_view
 def side_counts(study: Study) -> WordCounts:
-    terms, posts = study.get(vocabulary.terms), accounts.selected_posts(study)
+    terms = study.get(vocabulary.terms)
     if study.optional(scores) is None:  # Without sides, everyone counts as the first.
-        return count_words(study.data, terms, np.full(study.data.account_count, -1), posts)
+        return count_words(terms, accounts.selected_copies(study)[:, 1:])
     if study.scope.is_everything:
         return study.get(word_counts)
-    return count_words(study.data, terms, study.get(scores).side, posts)
+    return count_words(terms, accounts.selected_copies(study)[:, ::2])
 
 
 @per_view

@@ -5,28 +5,41 @@ from scipy import sparse
 
 from polardash.analysis.graph import edge_ends
 from polardash.analysis.sides import Source
-from polardash.dataset import Ties
 from polardash.panels import accounts
 from polardash.panels.kit import wording
+from polardash.panels.kit.palette import POLES
 from polardash.panels.kit.panel import Choice
 from polardash.pipeline import network
+from polardash.pipeline.remembering import per_post_filter, per_view
 from polardash.pipeline.scores import evidence, scores
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.study import Study
 
 
-@per_view
-def sent(study: Study) -> Ties:
-    """The ties in the selected posts."""
+@per_post_filter
+def _sent_by_side(study: Study) -> np.ndarray:
+    """Per account, the weight that it sends to side −1, to no side, and to side +1."""
     ties = study.scope.ties
-    return ties.where(study.scope.members[ties.source]) if study.scope.narrows_accounts else ties
+    return accounts.weight_by_side(study, ties.source, ties.target, ties.weight)
 
 
 @per_view
 def side_flows(study: Study) -> np.ndarray:
-    """The weight that goes from each side (rows) to each side (columns)."""
-    ties, side = sent(study), accounts.side(study)
-    cell = 3 * (side[ties.source] + 1) + side[ties.target] + 1
-    return np.bincount(cell, ties.weight, 9).reshape(3, 3)[::2, ::2]
+    """The weight that the selected accounts on each side (rows) send to each side (columns)."""
+    senders = [study.scope.members & (accounts.side(study) == pole) for pole in POLES]
+    return np.array([sender @ _sent_by_side(study) for sender in senders])[:, ::2]
+
+
+@per_post_filter
+def within_community(study: Study) -> np.ndarray:
+    """Whether each of the scope's ties stays within a community."""
+    ties, membership = study.scope.ties, study.get(network.membership)
+    return membership[ties.source] == membership[ties.target]
+
+
+@per_post_filter
+def received_within_community(study: Study) -> np.ndarray:
+    ties = study.scope.ties
+    return np.bincount(ties.target, ties.weight * within_community(study), study.data.account_count)
 
 
 def crossing_share(study: Study) -> float:
@@ -61,10 +74,10 @@ def evidence_controls(study: Study) -> tuple[Choice, ...]:
 @per_view
 def scored_pairs(study: Study) -> tuple[np.ndarray, np.ndarray]:
     """The graph's distinct ties that are selected and have the chosen score at both ends."""
-    graph, count = study.get(network.graph), study.data.account_count
-    usable = graph.per_account(chosen_evidence(study).covered[graph.accounts], count, False)
-    ties = sent(study)
-    ties = ties.where(usable[ties.source] & usable[ties.target] & (ties.weight > 0))
+    ties, count = study.scope.ties, study.data.account_count
+    usable = chosen_evidence(study).covered & (study.get(network.membership) > 0)
+    ties = ties.where((usable & study.scope.members)[ties.source])
+    ties = ties.where(usable[ties.target] & (ties.weight > 0))
     return edge_ends(sparse.csr_array((ties.weight, (ties.source, ties.target)), (count, count)))
 
 

@@ -96,8 +96,8 @@ def opinion_distance(selected_graph: Graph, evidence: Source, seed: int) -> Comp
 
 
 @stage("Counting camps")
-def camps(selected_graph: Graph, seed: int) -> Camps:
-    return find_camps(adjacency(_large_enough(selected_graph).weights), seed)
+def camps(selected_graph: Graph, verdict: Verdict, seed: int) -> Camps:
+    return find_camps(adjacency(_large_enough(selected_graph).weights), seed, verdict)
 
 
 @stage("Placing accounts by whom they endorse")

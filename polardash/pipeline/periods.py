@@ -110,7 +110,7 @@ def period_ties(data: Dataset, periods: Periods, relation: str) -> tuple[Ties, n
     return ties.where(period >= 0), period[period >= 0]
 
 
-@stage("Comparing each account's sides")
+@stage("Comparing each account's sides", version=2)
 def side_switching(
     data: Dataset, periods: Periods, scores: Scores, relation: str, seed: int
 ) -> Switching:

@@ -132,7 +132,7 @@ class Mask(Lens):
                         "searched, one or two at a time."
                     )
         if not scope.is_everything:
-            authors = np.count_nonzero(np.bincount(scope.data.posts.author[scope.posts]))
+            authors = np.count_nonzero(scope.authors)
             if 0 < authors < SMALLEST_GROUP or scope.members.sum() < SMALLEST_GROUP:
                 raise Unavailable(
                     f"Fewer than {SMALLEST_GROUP} authors are too few to stay anonymous."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import cached_property
+from math import floor
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from polardash.analysis.counting import marked
 from polardash.analysis.keywords import matching_texts
 from polardash.dataset import NO_TIME, NONE, Dataset, Ties
 from polardash.errors import InputError, Unavailable
@@ -82,18 +84,34 @@ class Scope:
         if self.selection.keywords:
             chosen &= self.containing(self.selection.keywords)
         first, last = self.selection.dates
-        if (first or last) and self.data.time_span is None:
-            raise Unavailable("This data set has no times, so it cannot be filtered by date.")
-        if first:
-            chosen &= posts.time >= self._instant(first, time.min)
+        if first or last:
+            if self.data.time_span is None:
+                raise Unavailable("This data set has no times, so it cannot be filtered by date.")
+            start = self._instant(first, time.min) if first else NO_TIME + 1
+            chosen[: posts.time.searchsorted(start)] = False
         if last:
-            chosen &= (posts.time <= self._instant(last, time.max)) & (posts.time != NO_TIME)
+            chosen[posts.time.searchsorted(self._instant(last, time.max), "right") :] = False
         return chosen
 
     @cached_property
     def posts(self) -> np.ndarray:
         """The numbers of the matching posts that the members wrote."""
+        if not self.narrows_accounts:
+            return np.flatnonzero(self.matching)
         return np.flatnonzero(self.matching & self.members[self.data.posts.author])
+
+    def of_posts(self, column: np.ndarray) -> np.ndarray:
+        """The entries of `posts` in a column that has one for every post."""
+        rows = self.posts
+        unbroken = len(rows) and rows[-1] - rows[0] == len(rows) - 1
+        return column[rows[0] : rows[-1] + 1] if unbroken else column[rows]
+
+    @cached_property
+    def authors(self) -> np.ndarray:
+        """The members that wrote a matching post."""
+        if not self.narrows_posts:
+            return self.data.authors & self.members
+        return marked(self.of_posts(self.data.posts.author), self.data.account_count)
 
     @cached_property
     def ties(self) -> Ties:
@@ -108,10 +126,9 @@ class Scope:
     @cached_property
     def accounts(self) -> np.ndarray:
         """The members that wrote a matching post, or that one is addressed to."""
-        active = np.zeros(self.data.account_count, bool)
-        active[self.data.posts.author[self.posts]] = True
-        active[self.ties.target] = True
-        return active & self.members
+        if not self.narrows_posts:
+            return self.data.taking_part(self.settings.relation) & self.members
+        return self.authors | (marked(self.ties.target, self.data.account_count) & self.members)
 
     def containing(self, keywords: str) -> np.ndarray:
         """A mask over all posts."""
@@ -122,7 +139,9 @@ class Scope:
         topics = self.get(text_topics)
         if (count := len(topics.names) - 1) < numbers[-1]:
             raise InputError(f"There is no topic {numbers[-1]}. They run from 1 to {count}.")
-        return np.isin(topics.of(self.data.posts.text), numbers, kind="table")
+        return np.isin(np.append(topics.topic, np.int8(0)), numbers, kind="table")[
+            self.data.posts.text
+        ]
 
     def _in_groups(self, slugs: list[str]) -> np.ndarray:
         groups = self.get(ideology_groups)
@@ -142,5 +161,5 @@ class Scope:
         )
         return np.append(chosen, False)[attribute.indices.fill_null(NONE).to_numpy()]
 
-    def _instant(self, day: date, moment: time) -> float:
-        return datetime.combine(day, moment, ZoneInfo(self.data.facts.timezone)).timestamp()
+    def _instant(self, day: date, moment: time) -> int:
+        return floor(datetime.combine(day, moment, ZoneInfo(self.data.facts.timezone)).timestamp())

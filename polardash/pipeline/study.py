@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial, wraps
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from polardash.dataset import Dataset
@@ -79,7 +79,7 @@ class Study:
     lenses: tuple[Lens, ...] = ()
     hidden: Dataset | None = None
     smallest_group: int = 1
-    _memory: Memory = field(default_factory=Memory)
+    memory: Memory = field(default_factory=Memory)
 
     @classmethod
     def of(cls, entry: Entry) -> "Study":
@@ -93,13 +93,21 @@ class Study:
             settings = replace(settings, resolution=1.0)
         return replace(self, settings=settings, selection=selection)
 
+    def without(self, *filters: str) -> "Study":
+        """The view without these filters."""
+        if not any(map(self.selection.get, filters)):
+            return self
+        wider = self.selection.change(dict.fromkeys(filters))
+        return self.view_memory.get(f"without {filters}", lambda: self.view(wider))
+
     @property
     def original(self) -> Dataset:
         return self.hidden or self.data
 
     @cached_property
     def scope(self) -> Scope:
-        scope = Scope(self.original, self.settings, self.selection, self.stored)
+        # Through a copy: in a cycle, the masks would outlive the request until Python collects it.
+        scope = Scope(self.original, self.settings, self.selection, replace(self).stored)
         for lens in self.lenses:
             lens.check(scope)
         return scope
@@ -111,13 +119,13 @@ class Study:
         result, key = self.stored(stage), self.key(stage)
         for lens in (lens for lens in self.lenses if lens.affects(stage)):
             key += lens.key
-            result = self._memory.get(key, partial(lens.show, self, stage, result))
+            result = self.memory.get(key, partial(lens.show, self, stage, result))
         return result
 
     def stored(self, stage: Stage[T]) -> T:
         """A result as it is computed."""
         key = self.key(stage)
-        result = self._memory.get(key, lambda: self._load_or_compute(stage, key))
+        result = self.memory.get(key, lambda: self._load_or_compute(stage, key))
         if isinstance(result, Unavailable):
             raise Unavailable(str(result))
         return result
@@ -136,13 +144,13 @@ class Study:
     def store(self, stage: Stage[Any]) -> None:
         """See that the result is on disk, even if it was lost there since this study made it."""
         key = self.key(stage)
-        result = self._memory.get(key, lambda: self._load_or_compute(stage, key))
+        result = self.memory.get(key, lambda: self._load_or_compute(stage, key))
         if self.results and not self.results.has(key):
             self.results.save(key, result)
 
     def has(self, stage: Stage[Any]) -> bool:
         key = self.key(stage)
-        return key in self._memory or (self.results is not None and self.results.has(key))
+        return key in self.memory or (self.results is not None and self.results.has(key))
 
     def steps(self, stage: Stage[Any]) -> list[Stage[Any]]:
         """A stage and all that it rests on, in an order in which they can run."""
@@ -165,8 +173,8 @@ class Study:
         return {}
 
     @cached_property
-    def _shared(self) -> dict[Callable[..., Any], Any]:
-        return {}
+    def view_memory(self) -> Memory:
+        return Memory()
 
     def _needed(self, stage: Stage[Any]) -> Iterator[Stage[Any]]:
         yield from (STAGES[name] for name in stage.inputs if name in STAGES)
@@ -181,9 +189,8 @@ class Study:
         if not self.computes:
             raise Pending(self, stage)
         with self.results.lock(key):
-            with suppress(
-                MissingResult
-            ):  # Another process may have finished it while this one waited.
+            # Another process may have finished it while this one waited.
+            with suppress(MissingResult):
                 return self.results.load(key)
             result = self._compute(stage)
             self.results.save(key, result)
@@ -219,15 +226,3 @@ class Study:
         if name.startswith("option_"):
             return self.selection.get(name.removeprefix("option_"))
         return getattr(self.settings, name, None)
-
-
-def per_view(compute: Callable[[Study], T]) -> Callable[[Study], T]:
-    """Remember a light result for as long as the view lives, so that a page's panels share it."""
-
-    @wraps(compute)
-    def remembered(study: Study) -> T:
-        if compute not in study._shared:
-            study._shared[compute] = compute(study)
-        return study._shared[compute]
-
-    return remembered

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from polardash.analysis.counting import by_side
 from polardash.analysis.tokens import Terms
 from polardash.dataset import NONE, Dataset
 from polardash.pipeline.scores import Scores
@@ -13,6 +14,8 @@ from polardash.pipeline.vocabulary import HASHTAG, WordKinds
 
 COLLECTION_TAG_SHARE = 0.6
 _FEW_POSTS = 20
+# Below this share of the texts, picking them out is quicker than multiplying the rest by zero.
+_FEW_TEXTS = 0.4
 
 
 @dataclass(frozen=True)
@@ -46,20 +49,16 @@ def hashtags(data: Dataset, terms: Terms, word_kinds: WordKinds) -> Hashtags:
 
 @stage("Counting words")
 def word_counts(data: Dataset, terms: Terms, word_kinds: WordKinds, scores: Scores) -> WordCounts:
-    return count_words(data, terms, scores.side, np.arange(len(data.posts)))
+    copies = by_side(data.posts.text, scores.side[data.posts.author], len(data.texts))
+    return count_words(terms, copies[:, ::2])
 
 
-def count_words(data: Dataset, terms: Terms, side: np.ndarray, posts: np.ndarray) -> WordCounts:
-    """Counts per spelling, over the given post numbers."""
-    text, author_side = data.posts.text[posts], side[data.posts.author[posts]]
-    copies = np.array(
-        [
-            np.bincount(
-                text[(author_side == pole) & (text != NONE)], minlength=terms.counts.shape[0]
-            )
-            for pole in (-1, 1)
-        ]
-    )
-    counts = np.vstack([copies, copies > 0]).astype(float) @ terms.counts
-    counts = np.rint(counts).astype(np.int64)
-    return WordCounts(counts[:2], counts[2:], copies.sum(axis=1), np.count_nonzero(copies, axis=1))
+def count_words(terms: Terms, copies: np.ndarray) -> WordCounts:
+    """Counts per spelling, from how often each side (columns) posted each text."""
+    weights, texts = np.hstack([copies, copies > 0]), terms.counts
+    used = np.flatnonzero(copies[:, 0] | copies[:, 1])
+    if len(used) < _FEW_TEXTS * len(copies):
+        weights, texts = weights[used], texts[used]
+    counts = (texts.T @ weights).T.astype(np.int64)
+    totals = np.array([column.sum() for column in weights.T])
+    return WordCounts(counts[:2], counts[2:], totals[:2], totals[2:])

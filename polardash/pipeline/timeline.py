@@ -96,15 +96,15 @@ def _windows(data: Dataset, unit: str) -> Windows:
     return calendar_windows(*time_span(data), unit, data.facts.timezone)
 
 
-@stage("Cutting time into windows")
+@stage("Cutting time into windows", version=2)
 def timeline(data: Dataset, option_window: str) -> Timeline:
     windows = _windows(data, option_window or window_units(data)[0])
-    window = windows.of(data.posts.time).astype(np.int32)
+    window = windows.of_sorted(data.posts.time)
     timed = window >= 0
-    pairs = data.posts.author[timed].astype(np.int64) * len(windows) + window[timed]
+    pairs = window[timed].astype(np.int64) * data.account_count + data.posts.author[timed]
     visit = np.full(len(window), NONE, np.int32)
     keys, visit[timed] = np.unique(pairs, return_inverse=True)
-    author, at = np.array(np.divmod(keys, len(windows)), np.int32)
+    at, author = np.array(np.divmod(keys, data.account_count), np.int32)
     return Timeline(window_units(data), windows, window, visit, at, author)
 
 
@@ -240,7 +240,7 @@ def window_controversy(
     return np.array(spread(score, [(ties.source, ties.target, scores.side), *draws]))
 
 
-@stage("Following the scores' drift")
+@stage("Following the scores' drift", version=2)
 def window_drift(
     data: Dataset, link_ratings: LinkRatings, option_window: str, seed: int
 ) -> ScoreDrift:
@@ -249,7 +249,7 @@ def window_drift(
     coarse = suitable_unit(*time_span(data), DRIFT_WINDOWS, units[0])
     windows = _windows(data, option_window or (coarse if coarse in units else units[0]))
     rows = np.flatnonzero(data.posts.time != NO_TIME)
-    window, author = windows.of(data.posts.time[rows]), data.posts.author[rows]
+    window, author = windows.of_sorted(data.posts.time[rows]), data.posts.author[rows]
     dimensions = {}
     for name in link_ratings.rating:
         links, total = link_ratings.per_post(data, name)

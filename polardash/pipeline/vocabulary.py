@@ -29,7 +29,7 @@ class WordKinds:
     languages: list[str]
 
 
-@stage("Indexing words")
+@stage("Indexing words", version=2)
 def terms(data: Dataset) -> Terms:
     if not len(data.texts):
         raise Unavailable("This data set has no text. Import posts with a text column.")
@@ -39,7 +39,7 @@ def terms(data: Dataset) -> Terms:
 @stage("Choosing stop words")
 def word_kinds(terms: Terms, language: str, stop_words: tuple[str, ...]) -> WordKinds:
     words = terms.words
-    uses = np.bincount(terms.word, terms.counts.sum(axis=0), len(words))
+    uses = np.bincount(terms.word, terms.uses, len(words))
     languages = parse_languages(language) or _detect_languages(words, uses)
     listed = set().union(*map(stop_words_of, languages), ("rt", "amp", "qt", "via"))
     listed |= {word.lower() for word in stop_words}

@@ -94,9 +94,8 @@ class Jobs:
 
 def _new_pool(workers: int) -> ProcessPoolExecutor:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    for _ in range(
-        workers
-    ):  # Workers start on demand, and the first click should not wait for that.
+    # Workers start on demand, and the first click should not wait for that.
+    for _ in range(workers):
         pool.submit(os.getpid)
     return pool
 
@@ -121,10 +120,11 @@ def follow_parent() -> None:
 
 def _open(entry: Entry) -> Study:
     """The worker keeps its last data set open: most jobs are for the same one."""
-    if entry.version not in _last_study:
-        _last_study.clear()
-        _last_study[entry.version] = Study.of(entry)
-    return _last_study[entry.version]
+    study = _last_study.get(entry.version) or Study.of(entry)
+    _last_study.clear()
+    if not study.data.is_large:
+        _last_study[entry.version] = study
+    return study
 
 
 def _work(entry: Entry, selection: Selection, stage: Stage[Any] | None) -> None:

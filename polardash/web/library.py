@@ -39,9 +39,12 @@ class View:
     def jobs(self) -> Jobs:
         return self.library.jobs
 
+    @property
+    def is_small(self) -> bool:
+        return bool(self.entry.facts.receipt["posts"] <= _QUICK_POSTS)
+
     def ask(self, question: Callable[[Study], T], wait: bool = False) -> T:
         """Unless it may `wait`, raises Pending for work that does not finish almost at once."""
-        small = self.entry.facts.receipt["posts"] <= _QUICK_POSTS
         while True:
             try:
                 return question(self.study)
@@ -55,7 +58,7 @@ class View:
                 while wait and self.jobs.running(self.entry, pending.key):
                     futures.wait([job.future], 1)
                 futures.wait(
-                    [job.future], max(self.began + _PATIENCE - time.monotonic(), 0) * small
+                    [job.future], max(self.began + _PATIENCE - time.monotonic(), 0) * self.is_small
                 )
                 if not job.future.done() or job.future.cancelled():
                     raise

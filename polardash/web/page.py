@@ -1,8 +1,10 @@
 """From an address to the page at it."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from dash import html
@@ -80,7 +82,9 @@ def _cached_page(view: View, cache: PageCache, name: str, names: list[str]) -> R
 
 
 def _panels(view: View, page: Page) -> Body:
-    outcomes = [outcome_of(view, panel) for panel in page.panels]
+    # On large data a panel's time goes into numpy, which lets the next one use another core.
+    with ThreadPoolExecutor(1 if view.is_small else 3) as pool:
+        outcomes = list(pool.map(partial(outcome_of, view), page.panels))
     lead = outcomes[0].answer.finding if outcomes[0].answer else ""
     # A reason that stops several panels is said once, at the top.
     problems = Counter(outcome.problem for outcome in outcomes if outcome.problem)

@@ -1,6 +1,10 @@
 """Every panel, on ordinary and on odd data, gives a sound answer or a reason."""
 
+import gc
 import re
+import weakref
+from contextlib import suppress
+from dataclasses import replace
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,6 +15,8 @@ from polardash.errors import InputError, Unavailable
 from polardash.panels.files import encode
 from polardash.panels.kit.markup import drawing_html
 from polardash.panels.pages import PANELS
+from polardash.pipeline.memory import Memory
+from polardash.selection import Selection
 from tests.support import EXAMPLES, two_camps
 
 HOSTILE = "<b>x</b></script>"
@@ -73,6 +79,34 @@ def test_the_demo(demo, filters):
         assert silent == set()
     elif "keyword" in filters or "start" in filters:
         assert {"glance", "leaderboard", "word_clouds", "communities"} <= silent
+
+
+def tables_of(study):
+    found = {}
+    for name, panel in PANELS.items():
+        with suppress(Unavailable, InputError):
+            found[name] = panel.answer(study).table.to_csv()
+    return found
+
+
+def test_a_view_owes_nothing_to_the_views_before_it(demo):
+    for earlier in ("", "side=left", "from=2025-02-01"):
+        tables_of(demo._study.view(Selection.parse(earlier)))
+    view = demo._study.view(Selection.parse("side=right"))
+    assert tables_of(view) == tables_of(replace(view, memory=Memory()))
+
+
+def test_a_view_is_freed_as_soon_as_it_is_dropped(demo):
+    """Its masks and counts take hundreds of megabytes on large data."""
+    view = demo._study.view(Selection.parse("from=2025-02-01"))
+    gc.disable()
+    try:
+        assert tables_of(view)
+        alive = [weakref.ref(one) for one in (view, view.without("from", "to"))]
+        del view
+        assert [one() for one in alive] == [None, None]
+    finally:
+        gc.enable()
 
 
 def test_the_api_gives_titled_plotly_figures(demo):

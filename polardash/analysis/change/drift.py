@@ -33,6 +33,7 @@ def drift(
     posts out again over the same windows, so that nothing but sampling noise moves its score.
     """
     rows = np.flatnonzero((links > 0) & (np.bincount(author, links)[author] >= MINIMUM_LINKS))
+    rows = rows[np.argsort(author[rows], kind="stable")]  # So that a shuffle stays in the cache.
     author, links, total = author[rows], links[rows], total[rows]
     keys, visit = np.unique(author.astype(np.int64) * count + window[rows], return_inverse=True)
     account, at = np.divmod(keys, count)

@@ -5,6 +5,8 @@ Every function gives one value per window, and NaN where the window holds too li
 
 import numpy as np
 
+from polardash.analysis.counting import distinct
+
 # Core accounts appear in three of four stretches of the whole span.
 CORE_STRETCHES, CORE_SHARE = 12, 0.75
 FEWEST_CASES = 10
@@ -23,8 +25,7 @@ def share(
 
 def visits(window: np.ndarray, account: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The distinct pairs of window and account, ordered by account and then by window."""
-    keys = np.sort(account.astype(np.int64) * count + window)
-    account, window = np.divmod(keys[np.diff(keys, prepend=-1) != 0], count)
+    account, window = np.divmod(distinct(account.astype(np.int64) * count + window), count)
     return window, account
 
 
@@ -32,7 +33,7 @@ def core_accounts(time: np.ndarray, account: np.ndarray, accounts: int) -> np.nd
     """A mask of the accounts that keep appearing. Stretches with no posts at all do not count."""
     stretch = (time - time.min()) * CORE_STRETCHES // (np.ptp(time) + 1)
     stretch, account = visits(stretch, account, CORE_STRETCHES)
-    needed = max(CORE_SHARE * len(np.unique(stretch)), 2)
+    needed = max(CORE_SHARE * len(distinct(stretch)), 2)
     return np.bincount(account, minlength=accounts) >= needed
 
 
@@ -124,7 +125,7 @@ def traded_visits(
     Shuffling posts would not do: people post in sittings, and would seem to come more often.
     """
     kept = (random.random(account.max(initial=0) + 1) * len(account) <= _MOST_TRADED)[account]
-    window, account, used = window[kept], account[kept].astype(np.int64), np.unique(window)
+    window, account, used = window[kept], account[kept].astype(np.int64), distinct(window)
     pair = np.zeros(count, np.int16)
     for _ in range(2 * len(used).bit_length() + 4):
         pair[random.permutation(used)] = np.arange(len(used)) // 2

@@ -61,15 +61,19 @@ def find_switching(
     judged = can_judge(ties)
     random = np.random.default_rng(seed)
 
-    # Only accounts that endorse both sides can switch, however their ties are dealt.
-    mixed = np.flatnonzero(judged & ties.sum(axis=1).all(axis=1))
-    rows = np.flatnonzero(np.isin(account, mixed))
-    who, place = np.searchsorted(mixed, account[rows]), (np.cumsum(judged) - 1)[mixed]
+    # However its ties are dealt, an account can switch only if its lesser side can carry a period.
+    fewest_rows = _tally(account, period, right, None, len(accounts)).sum(axis=2).min(axis=1)
+    lightest_period = np.maximum(FEWEST_TIES, fewest_rows * weight.min(initial=np.inf))
+    able = judged & (ties.sum(axis=1).min(axis=1) >= MAJORITY * lightest_period - _ROUNDING)
+    rows = np.flatnonzero(able[account])
+    rows = rows[np.argsort(account[rows], kind="stable")]
+    who, place = (np.cumsum(able) - 1)[account[rows]], (np.cumsum(judged) - 1)[able]
+    dealt, sides, weights = period[rows], right[rows], weight[rows]
 
     def switchers(periods: np.ndarray) -> np.ndarray:
-        return place[switches(_tally(who, periods, right[rows], weight[rows], len(mixed)))]
+        return place[switches(_tally(who, periods, sides, weights, len(place)))]
 
-    draws = [switchers(period[rows][shuffled_within(who, random)]) for _ in range(SHUFFLES)]
+    draws = [switchers(dealt[shuffled_within(who, random)]) for _ in range(SHUFFLES)]
     marked, starts = np.concatenate(draws), np.cumsum([0, *map(len, draws)])
     shuffled = sparse.csr_array((np.ones(len(marked)), marked, starts), (SHUFFLES, judged.sum()))
 
@@ -83,6 +87,10 @@ def find_switching(
 
 
 def _tally(
-    account: np.ndarray, period: np.ndarray, right: np.ndarray, weight: np.ndarray, count: int
+    account: np.ndarray,
+    period: np.ndarray,
+    right: np.ndarray,
+    weight: np.ndarray | None,
+    count: int,
 ) -> np.ndarray:
     return np.bincount(4 * account + 2 * period + right, weight, 4 * count).reshape(count, 2, 2)

@@ -38,6 +38,11 @@ class Windows:
         window = np.searchsorted(self.edges, times, side="right") - 1
         return np.where(window < len(self), window, -1)
 
+    def of_sorted(self, times: np.ndarray) -> np.ndarray:
+        """The same for times in order, which takes one search per window instead of per time."""
+        lengths = np.diff(times.searchsorted(self.edges), prepend=0, append=len(times))
+        return np.repeat(np.r_[-1 : len(self), -1].astype(np.int32), lengths)
+
 
 def suitable_unit(first: int, last: int, most: int, finest: str = "minute") -> str:
     """The finest unit that cuts the span into no more than about `most` windows."""

@@ -9,7 +9,7 @@ from polardash.analysis.controversy.divide import SEARCHES, find_divides
 from polardash.analysis.controversy.laplacian import hubs, solve_laplacian
 from polardash.analysis.controversy.random_walk import HUBS
 from polardash.analysis.controversy.separation import separation
-from polardash.analysis.controversy.verdict import decide
+from polardash.analysis.controversy.verdict import Verdict, decide
 
 MOST_CAMPS = 8
 SMALLEST_CAMP = 0.05
@@ -32,8 +32,11 @@ class Camps:
     depths: np.ndarray
 
 
-def find_camps(adjacency: sparse.csr_array, seed: int = 0) -> Camps:
-    """Divide the graph, then each part, for as long as hidden ties confirm the divide."""
+def find_camps(adjacency: sparse.csr_array, seed: int = 0, whole: Verdict | None = None) -> Camps:
+    """Divide the graph, then each part, for as long as hidden ties confirm the divide.
+
+    `whole` is the verdict on the whole graph, if that is known already.
+    """
     camp = np.zeros(adjacency.shape[0], int)
     depths: list[float] = []
     waiting = [np.arange(len(camp))]
@@ -41,7 +44,9 @@ def find_camps(adjacency: sparse.csr_array, seed: int = 0) -> Camps:
     while waiting and len(depths) + 1 < MOST_CAMPS:
         members = waiting.pop(0)
         inside = adjacency[members][:, members]
-        verdict = decide(separation(inside, seed, quick=bool(depths)))
+        verdict = (
+            whole if whole and not depths else decide(separation(inside, seed, quick=bool(depths)))
+        )
         if verdict.reason not in ("camps", "weak"):
             continue
         found = find_divides(inside, seed)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polardash.analysis.counting import distinct
+
 FEWEST_TIES = 20
 
 
@@ -26,7 +28,7 @@ def subject_divide(
     count, others = len(side), ~in_subject
     votes = np.bincount(source, side[target] * others, count)
     votes += np.bincount(target, side[source] * others, count)
-    pairs = np.unique(source[in_subject].astype(np.int64) * count + target[in_subject])
+    pairs = distinct(source[in_subject].astype(np.int64) * count + target[in_subject])
     ends = np.sign(votes[np.array(np.divmod(pairs, count))])
     sender, receiver = ends[:, ends.all(axis=0)] > 0
     if len(sender) < FEWEST_TIES:

@@ -12,6 +12,10 @@ _NMF_ROUNDS, _LDA_ROUNDS, _INFERENCE_ROUNDS = 60, 30, 15
 TOPIC_PRIOR, WORD_PRIOR = 0.1, 0.05
 _BATCH = 50_000
 
+# The top words settle long before the loss does, so stopping early is no cause for alarm. Set once,
+# because threads undo each other's `catch_warnings`.
+warnings.filterwarnings("ignore", "Maximum number", module="sklearn.decomposition._nmf")
+
 
 def inverse_frequency(counts: sparse.csr_array) -> np.ndarray:
     documents = np.bincount(counts.indices, minlength=counts.shape[1])
@@ -35,8 +39,7 @@ def nmf(weighted: sparse.csr_array, count: int, seed: int) -> np.ndarray:
     from sklearn.decomposition import NMF
 
     model = NMF(count, init="nndsvd", tol=1e-3, max_iter=_NMF_ROUNDS, random_state=seed)
-    # The top words settle long before the loss does, so stopping early is no cause for alarm.
-    with warnings.catch_warnings(action="ignore"):
+    with np.errstate(all="ignore"):
         return unit_rows(np.nan_to_num(model.fit(weighted).components_))
 
 

@@ -15,7 +15,8 @@ from polardash.panels.kit.palette import CATEGORIES, NEUTRAL, POLES, sides_of
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, listing, percent
 from polardash.pipeline import controversy
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_view
+from polardash.pipeline.study import Study
 
 _BINS, _MOST_POINTS = 40, 600
 

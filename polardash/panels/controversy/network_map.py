@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from polardash.analysis.graph import edge_ends
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.grids import top
@@ -73,7 +72,7 @@ def _map(
         np.where(visible, group, -1),
         legend,
         landmarks,
-        edge_ends(graph.weights),
+        graph.weights,
         height,
         labels,
     )

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from polardash.analysis.controversy.verdict import POLARIZED
+from polardash.analysis.counting import occurrences
 from polardash.analysis.identifying import HIDDEN
-from polardash.dataset import NONE
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.controversy.verdict import separation
@@ -17,6 +17,7 @@ from polardash.panels.kit.palette import POLES, sides_of
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.pipeline import controversy, subjects
+from polardash.pipeline.remembering import per_dataset
 from polardash.pipeline.study import Study
 from polardash.pipeline.topics import text_topics
 
@@ -151,41 +152,61 @@ def related_hashtags(study: Study) -> Answer:
     "data set.",
 )
 def sentiment_spread(study: Study) -> Answer:
-    tone, sides, posts = study.get(subjects.sentiment), sides_of(study), study.data.posts
-    rows = accounts.selected_posts(study)
-    rows = rows[posts.text[rows] != NONE]
-    if not len(rows):
+    tone, sides = study.get(subjects.sentiment), sides_of(study)
+    copies = accounts.selected_copies(study)
+    texts = np.flatnonzero(copies[:, 0] | copies[:, 1] | copies[:, 2])
+    if not len(texts):
         raise Unavailable("None of these posts has any text.")
-    values, side = tone[posts.text[rows]], accounts.side(study)[posts.author[rows]]
-    groups = {pole: values[side == pole] for pole in POLES if (side == pole).any()} or {0: values}
-    records, traces = [], []
-    for pole, group in groups.items():
+    tone, (first, neither, second) = (
+        tone[texts],
+        copies.take(texts, axis=0).T.astype(float, order="C"),
+    )
+    groups = {
+        pole: posts for pole, posts in zip(POLES, (first, second), strict=True) if posts.any()
+    }
+    records, traces, band = [], [], np.digitize(tone, _TONE_EDGES)
+    for pole, posts in (groups or {0: neither}).items():
         name = sides.name(pole) or "All"
-        shares = np.bincount(np.digitize(group, _TONE_EDGES), minlength=len(_TONES)) / len(group)
+        shares = np.bincount(band, posts, len(_TONES)) / posts.sum()
+        mean, variance = _moments(tone, posts)
         records.append(
-            {"side": name, "posts": len(group), "mean": group.mean(), "variance": group.var()}
+            {"side": name, "posts": int(posts.sum()), "mean": mean, "variance": variance}
             | dict(zip(_TONES, shares, strict=True))
         )
         traces.append(
             {
                 "type": "bar",
-                "name": f"{name} (variance {decimal(group.var())})",
+                "name": f"{name} (variance {decimal(variance)})",
                 "x": [label.replace(" ", "<br>") for label in _TONES],
                 "y": shares.tolist(),
                 "marker": {"color": sides.color(pole)},
                 **hover([f"{name}: {percent(share)} of posts" for share in shares]),
             }
         )
-    finding = f"The variance of sentiment is {decimal(values.var())}"
+    posts = first + neither + second
+    finding = f"The variance of sentiment is {decimal(_moments(tone, posts)[1])}"
     if not study.scope.is_everything:
-        finding += (
-            f", against {decimal(tone[posts.text[posts.text != NONE]].var())} in the whole data set"
-        )
+        finding += f", against {decimal(_whole_variance(study))} in the whole data set"
     layout = {
         "xaxis": axis(),
         "yaxis": axis("Share of posts", tickformat=".0%"),
         "showlegend": True,
     }
     return Answer(
-        pd.DataFrame(records), Chart(traces, layout), f"{finding}.", counted(len(rows), "post")
+        pd.DataFrame(records),
+        Chart(traces, layout),
+        f"{finding}.",
+        counted(int(posts.sum()), "post"),
     )
+
+
+def _moments(tone: np.ndarray, posts: np.ndarray) -> tuple[float, float]:
+    """The mean and variance over posts, from each text's tone and posts."""
+    mean = np.average(tone, weights=posts)
+    return float(mean), float(np.average((tone - mean) ** 2, weights=posts))
+
+
+@per_dataset
+def _whole_variance(study: Study) -> float:
+    posts = occurrences(study.data.posts.text, len(study.data.texts))
+    return _moments(study.get(subjects.sentiment), posts)[1]

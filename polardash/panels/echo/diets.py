@@ -14,7 +14,8 @@ from polardash.panels.kit.palette import MEASURE, POLES, Sides, sides_of, transl
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal
 from polardash.pipeline import echo
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_view
+from polardash.pipeline.study import Study
 
 _SOURCES = {"follows": "From follows", "reposts": "From reposts (proxy)"}
 _MOST_POINTS, _BINS = 900, 30

@@ -15,7 +15,8 @@ from polardash.panels.kit.palette import MEASURE, translucent
 from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.pipeline.ideology import ideology_scores
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_view
+from polardash.pipeline.study import Study
 
 _SOURCES = {"predicted": "Predicted", "links": "Domain scores"}
 _BARS, _CELLS, _MOST_PAIRS = 20, 10, 10

@@ -73,9 +73,9 @@ def group_hashtags(study: Study) -> Answer:
     accounts.selected_posts(study)
     # A chosen group is still compared with the others.
     chosen = study.selection.groups
-    rows = (study.view(study.selection.change({"group": None})) if chosen else study).scope.posts
-    posted = np.zeros((len(groups.names), len(study.data.texts) + 1), np.float32)
-    posted[groups.group[posts.author[rows]], posts.text[rows]] = 1
+    author, text = map(study.without("group").scope.of_posts, (posts.author, posts.text))
+    posted = np.zeros((len(groups.names), len(study.data.texts) + 1), bool)
+    posted[groups.group[author], text] = True
     uses = posted[1:, :-1] @ tags.used
     used = np.flatnonzero(uses.any(axis=0))
     uses, spelling = uses[:, used].astype(np.int64), study.get(terms).usual_spelling

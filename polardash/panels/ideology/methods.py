@@ -27,7 +27,8 @@ from polardash.settings import EMBEDDINGS
 )
 def ideology_methods(study: Study) -> Answer:
     dimensions = study.get(ideology_scores)
-    authors = np.flatnonzero(np.bincount(study.data.posts.author))
+    authors = study.data.authors
+    count = int(np.count_nonzero(authors))
     table = pd.DataFrame(
         {
             "dimension": name,
@@ -35,7 +36,7 @@ def ideology_methods(study: Study) -> Answer:
             "tested": trial.tested,
             "accuracy": trial.accuracy,
             "baseline": trial.baseline,
-            "coverage": np.mean(~np.isnan(found.by_method[method][authors])),
+            "coverage": np.count_nonzero(authors & ~np.isnan(found.by_method[method])) / count,
             "verdict": _verdict(found, method),
         }
         for name, found in dimensions.items()
@@ -63,7 +64,7 @@ def ideology_methods(study: Study) -> Answer:
         finding = "No method clearly beats the baseline, so no account is labelled."
     labelled = [f"{sum(found.labelled):,} {spoken(name)}" for name, found in dimensions.items()]
     basis = (
-        f"{counted(len(authors), 'author')} · training labels: {', '.join(labelled)} · embeddings: "
+        f"{counted(count, 'author')} · training labels: {', '.join(labelled)} · embeddings: "
         f"{EMBEDDINGS[study.settings.embedding].lower()}"
     )
     return Answer(table, drawing, finding, basis)

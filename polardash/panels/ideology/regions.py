@@ -16,7 +16,8 @@ from polardash.panels.kit.panel import Answer, Choice, panel
 from polardash.panels.kit.wording import counted, percent
 from polardash.pipeline.ideology import ideology_groups, ideology_scores
 from polardash.pipeline.regions import gazetteer, us_states
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_view
+from polardash.pipeline.study import Study
 from polardash.selection import ATTRIBUTE_PREFIX
 
 FEW_ACCOUNTS = 30

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
+from scipy import sparse
 
+from polardash.analysis.graph import edge_ends
 from polardash.panels.kit.charts import Chart, Figure, axis, hover, plain
 from polardash.panels.kit.labels import label_trace
 
@@ -37,7 +39,7 @@ def network_map(
     group: np.ndarray,
     legend: list[tuple[str, str]],
     landmarks: Landmarks,
-    edges: tuple[np.ndarray, np.ndarray] | None = None,
+    ties: sparse.csr_array,
     height: int = 560,
     labels: int = 12,
 ) -> Chart:
@@ -45,10 +47,15 @@ def network_map(
     low, high = np.array([(along.min(), along.max()) for along in position.T]).T
     margin = 0.02 * max((high - low).max(), 1e-6)
     low, span = low - margin, high - low + 2 * margin
-    pixel = ((position - low) / span.max() * (_SHARPNESS * height)).astype(np.int32)
+    pixel = [
+        ((along - start) / span.max() * (_SHARPNESS * height)).astype(np.int32)
+        for along, start in zip(position.T, low, strict=True)
+    ]
     size = (span / span.max() * (_SHARPNESS * height)).astype(int) + 1
     picture = {
-        "source": _picture(pixel, size, group, [color for _, color in legend], edges),
+        "source": _picture(
+            np.column_stack(pixel), size, group, [color for _, color in legend], ties
+        ),
         "xref": "x",
         "x": float(low[0]),
         "sizex": float(span[0]),
@@ -117,7 +124,7 @@ def _picture(
     size: np.ndarray,
     group: np.ndarray,
     colors: list[str],
-    edges: tuple[np.ndarray, np.ndarray] | None,
+    ties: sparse.csr_array,
 ) -> str:
     """A PNG as a data URL. A pixel takes the colour drawn last, and darkens with each stroke."""
     width, height = size
@@ -128,15 +135,17 @@ def _picture(
         owner[place] = groups
         np.add.at(ink, place, np.float32(strength))
 
-    if edges is not None and len(group) <= _MOST_NODES_WITH_EDGES:
+    if len(group) <= _MOST_NODES_WITH_EDGES:
+        edges = edge_ends(ties)
         source, target = (end[(group[edges[0]] >= 0) & (group[edges[1]] >= 0)] for end in edges)
         x, y, drawn = _along(pixel[source], pixel[target])
         stamp(x, y, group[source][drawn], np.clip(40 / np.sqrt(len(x) + 1), 0.04, 0.3))
     shown = np.flatnonzero(group >= 0)
     radius = float(np.clip(0.22 * size.max() / np.sqrt(len(group)), 0.5, 6))
     reach = range(-int(radius), int(radius) + 1)
+    (x, y), colored = pixel.take(shown, axis=0).T, group[shown]
     for across, up in ((a, b) for a in reach for b in reach if np.hypot(a, b) <= radius):
-        stamp(pixel[shown, 0] + across, pixel[shown, 1] + up, group[shown], 0.6)
+        stamp(x + across, y + up, colored, 0.6)
 
     shade = np.ceil((_SHADES - 1) * ink / (0.6 + ink)).astype(np.uint8)
     image = Image.fromarray((owner * _SHADES + shade).reshape(height, width)[::-1])

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from polardash.analysis.graph import edge_ends
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.grids import top
@@ -66,7 +65,7 @@ def _map(study: Study, period: int) -> Answer:
     )
     short = [(name.partition(", ")[0], color) for name, color in legend]
     group = np.where(visible, place[label], -1)
-    chart = network_map(position, group, short, landmarks, edge_ends(graph.weights), 480, 8)
+    chart = network_map(position, group, short, landmarks, graph.weights, 480, 8)
     size = np.bincount(label[shown])
     leader = called[size.argmax()].partition(", ")[0]
     finding = (

@@ -18,7 +18,8 @@ from polardash.pipeline.periods import (
     read_periods,
     side_switching,
 )
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_view
+from polardash.pipeline.study import Study
 from polardash.pipeline.timeline import time_span
 
 OTHERS = "Other communities"

@@ -17,7 +17,8 @@ from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, number, percent, share_of
 from polardash.panels.switchers import periods
 from polardash.pipeline.periods import community_moves, shuffled_fates
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_view
+from polardash.pipeline.study import Study
 
 
 @per_view

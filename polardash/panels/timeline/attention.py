@@ -6,7 +6,7 @@ from scipy.special import ndtri
 
 from polardash.analysis.change.spikes import FEWEST_WINDOWS
 from polardash.analysis.contrast import log_odds
-from polardash.dataset import NONE
+from polardash.analysis.counting import distinct, marked
 from polardash.errors import Unavailable
 from polardash.panels.kit.charts import Chart, hover
 from polardash.panels.kit.drawings import Cell, Rankings
@@ -19,13 +19,14 @@ from polardash.panels.timeline.calendar import side_bars, side_names
 from polardash.panels.timeline.frame import (
     Frame,
     frame_of,
-    timed_posts,
+    post_windows,
+    posts_in,
     undated,
     volume,
     window_choice,
 )
-from polardash.pipeline.study import Study, per_view
-from polardash.pipeline.timeline import timeline
+from polardash.pipeline.remembering import per_selection
+from polardash.pipeline.study import Study
 from polardash.pipeline.vocabulary import HASHTAG, WORD, terms, word_kinds
 
 COUNT = Choice("count", "Count", {"posts": "Posts", "accounts": "Active accounts"})
@@ -129,33 +130,30 @@ def _notable(frame: Frame) -> list[tuple[int, int]]:
 
 
 def _posts_in(study: Study, run: tuple[int, int]) -> np.ndarray:
-    posts = timed_posts(study)
-    window = study.get(timeline).window[posts] - frame_of(study).shown.start
-    return posts[(window >= run[0]) & (window < run[1])]
+    first = frame_of(study).shown.start
+    return posts_in(study, first + run[0], first + run[1])
 
 
-def _word_uses(study: Study, posts: np.ndarray) -> np.ndarray:
-    """In how many distinct texts of these posts each word or hashtag is."""
-    index, text = study.get(terms), study.data.posts.text[posts]
-    used = np.zeros(len(study.data.texts), bool)
-    used[text[text != NONE]] = True
-    texts = np.bincount(index.by_word[np.flatnonzero(used)].indices, minlength=len(index.words))
-    return texts * np.isin(study.get(word_kinds).kind, (WORD, HASHTAG))
+def _word_uses(study: Study, texts: np.ndarray) -> np.ndarray:
+    """In how many of these distinct texts each word or hashtag is."""
+    uses = study.get(terms).texts_with_each_word(marked(texts, len(study.data.texts)))
+    return uses * np.isin(study.get(word_kinds).kind, (WORD, HASHTAG))
 
 
-@per_view
+@per_selection
 def _normal_uses(study: Study) -> np.ndarray:
-    frame, posts = frame_of(study), timed_posts(study)
+    frame = frame_of(study)
     normal = np.ones(len(frame.posts), bool)
     for run in _notable(frame):
         normal[slice(*run)] = False
-    return _word_uses(study, posts[normal[study.get(timeline).window[posts]]])
+    texts = study.scope.of_posts(study.data.posts.text)
+    return _word_uses(study, texts.compress(np.append(normal, False)[post_windows(study)]))
 
 
 def _spike_words(study: Study, runs: list[tuple[int, int]]) -> pd.DataFrame:
     frame, normal, rows = frame_of(study), _normal_uses(undated(study)), []
     for run in runs:
-        uses = _word_uses(study, _posts_in(study, run))
+        uses = _word_uses(study, study.data.posts.text[_posts_in(study, run)])
         known = np.flatnonzero(uses + normal)
         z = log_odds(normal[known], uses[known])[1] if uses.any() and normal.any() else 0.0 * known
         chance = -ndtri(_FALSE_WORDS / max(len(known), 1))
@@ -225,7 +223,7 @@ def spike_rows(study: Study) -> pd.DataFrame:
             data.local(edges[run[0]]).isoformat(),
             data.local(edges[run[1]] - 1).isoformat(),
             len(posts := _posts_in(study, run)),
-            len(np.unique(data.posts.author[posts])),
+            len(distinct(data.posts.author[posts])),
             frame.rise(*run),
             "" if words is None else ", ".join(words.word[words.spike == _title(frame, run)]),
         )

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from polardash.analysis.change.windows import DAY, Windows
-from polardash.panels import accounts
+from polardash.analysis.counting import by_side
 from polardash.panels.kit.charts import Chart, Figure, axis, hover
 from polardash.panels.kit.palette import sides_of
 from polardash.panels.kit.wording import counted, sentence
@@ -107,11 +107,9 @@ def side_names(study: Study) -> dict[int, str]:
     return {pole: sides_of(study).name(pole) or "No side" for pole in (-1, 1, 0)}
 
 
-def by_side(
-    study: Study, window: np.ndarray, author: np.ndarray, count: int
-) -> dict[int, np.ndarray]:
-    counts = np.bincount(3 * window + accounts.side(study)[author] + 1, minlength=3 * count)
-    return {pole: counts[pole + 1 :: 3] for pole in (-1, 1, 0)}
+def side_counts(window: np.ndarray, side: np.ndarray, count: int) -> dict[int, np.ndarray]:
+    counts = by_side(window, side, count)
+    return {pole: counts[:, pole + 1].astype(np.int64) for pole in (-1, 1, 0)}
 
 
 def side_bars(calendar: Calendar, counts: dict[int, np.ndarray], noun: str, height: int) -> Chart:

@@ -4,18 +4,21 @@ The dates of the filter only choose which windows are shown. What is normal, and
 judged on all of time, so that a spike is still one after zooming in on it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from polardash.analysis.change.spikes import Spikes, attention_spikes
 from polardash.analysis.change.windows import Windows, day_start
+from polardash.analysis.counting import marked
+from polardash.dataset import rows_of
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.charts import Figure
 from polardash.panels.kit.panel import Choice
-from polardash.panels.timeline.calendar import Calendar, by_side
-from polardash.pipeline.study import Study, per_view
+from polardash.panels.timeline.calendar import Calendar, side_counts
+from polardash.pipeline.remembering import per_selection, per_view
+from polardash.pipeline.study import Study
 from polardash.pipeline.timeline import NO_TIMES, timeline
 
 _CYCLES = {"hour": 24, "day": 7}
@@ -48,46 +51,50 @@ def window_choice(study: Study) -> Choice:
     return Choice("window", "Window", {u: f"{u.capitalize()}s" for u in study.get(timeline).units})
 
 
-@per_view
 def undated(study: Study) -> Study:
-    dated = any(study.selection.dates)
-    return study.view(study.selection.change({"from": None, "to": None})) if dated else study
+    return study.without("from", "to")
 
 
 @per_view
-def timed_posts(study: Study) -> np.ndarray:
-    window, posts = study.get(timeline).window, accounts.selected_posts(study)
-    if not len(posts := posts[window[posts] >= 0]):
+def post_windows(study: Study) -> np.ndarray:
+    """The window of each selected post, in order. Those without a time come first, as −1."""
+    accounts.selected_posts(study)
+    window = study.scope.of_posts(study.get(timeline).window)
+    if window[-1] < 0:
         raise Unavailable(NO_TIMES)
-    return posts
+    return window
+
+
+def posts_in(study: Study, start: int, stop: int) -> np.ndarray:
+    """The selected posts in a run of windows."""
+    window = post_windows(study)
+    return study.scope.posts[slice(*window.searchsorted(np.array([start, stop], window.dtype)))]
 
 
 @per_view
-def visits(study: Study) -> np.ndarray:
-    """The visits in which a selected post was made."""
+def visits(study: Study) -> tuple[np.ndarray, np.ndarray]:
+    """The window and the author of each visit in which a selected post was made."""
     line = study.get(timeline)
-    seen = np.zeros(len(line.visit_window), bool)
-    seen[line.visit[timed_posts(study)]] = True
-    return np.flatnonzero(seen)
+    seen = rows_of(marked(study.scope.of_posts(line.visit), len(line.visit_window)))
+    return line.visit_window[seen], line.visit_author[seen]
 
 
-@per_view
+@per_selection
 def volume(study: Study) -> dict[str, dict[int, np.ndarray]]:
     """Posts and active accounts, per side, in every window."""
-    line, posts, seen = study.get(timeline), timed_posts(study), visits(study)
-    count = len(line.windows)
+    count, (window, author) = len(study.get(timeline).windows), visits(study)
     return {
-        "posts": by_side(study, line.window[posts], study.data.posts.author[posts], count),
-        "accounts": by_side(study, line.visit_window[seen], line.visit_author[seen], count),
+        "posts": side_counts(post_windows(study), accounts.selected_sides(study), count),
+        "accounts": side_counts(window, accounts.side(study)[author], count),
     }
 
 
 @per_view
 def frame_of(study: Study) -> Frame:
     windows = study.get(timeline).windows
-    timed_posts(study)
+    post_windows(study)
     posts, active = (np.sum(list(c.values()), axis=0) for c in volume(undated(study)).values())
-    collected = np.bincount(study.get(timeline).visit_window, minlength=len(windows)) > 0
+    collected = np.diff(study.data.posts.time.searchsorted(windows.edges)) > 0
     spikes = attention_spikes(posts, active, collected, _CYCLES.get(windows.unit, 1))
     calendar, shown = within_dates(study, windows)
     here = Spikes(spikes.normal[shown], spikes.flagged[shown])
@@ -100,6 +107,6 @@ def within_dates(study: Study, windows: Windows) -> tuple[Calendar, slice]:
     starts, zone = windows.edges[:-1], study.data.facts.timezone
     start = max(np.searchsorted(starts, day_start(first, zone), "right") - 1, 0) if first else 0
     stop = sum(study.data.local(edge).date() <= last for edge in starts) if last else len(windows)
-    return Calendar(study, Windows(windows.unit, windows.edges[start : stop + 1])), slice(
-        start, stop
-    )
+    shown = Windows(windows.unit, windows.edges[start : stop + 1])
+    # A copy of the view, which keeps this calendar and should not be kept alive by it.
+    return Calendar(replace(study), shown), slice(start, stop)

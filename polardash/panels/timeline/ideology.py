@@ -4,6 +4,7 @@ import numpy as np
 
 from polardash.analysis.change.association import association, discoveries
 from polardash.analysis.change.structure import FEWEST_CASES
+from polardash.analysis.counting import occurrences
 from polardash.errors import Unavailable
 from polardash.panels.ideology.terms import group_tone, spoken
 from polardash.panels.kit.charts import Chart, axis, multiples
@@ -26,12 +27,14 @@ from polardash.pipeline.timeline import time_span, timeline, window_drift
     wide=True,
 )
 def groups_over_time(study: Study) -> Answer:
-    frame, line, seen = frame_of(study), study.get(timeline), visits(study)
+    frame, line, (window, author) = frame_of(study), study.get(timeline), visits(study)
     groups = study.get(ideology_groups)
-    cell = line.visit_window[seen] * len(groups.names) + groups.group[line.visit_author[seen]]
-    counts = np.bincount(cell, minlength=len(line.windows) * len(groups.names))
+    cell = window * len(groups.names) + groups.group[author]
+    counts = occurrences(cell, len(line.windows) * len(groups.names))
     counts = counts.reshape(len(line.windows), -1)[frame.shown, 1:]
-    members = np.bincount(groups.group[study.scope.accounts], minlength=len(groups.names))[1:]
+    members = np.bincount(groups.group.compress(study.scope.accounts), minlength=len(groups.names))[
+        1:
+    ]
     total = counts.sum(axis=1)
     shares = counts.T / np.where(total >= FEWEST_CASES, total, np.nan)
     named = {

@@ -16,7 +16,8 @@ from polardash.panels.kit.palette import MEASURE, NEUTRAL, translucent
 from polardash.panels.kit.wording import decimal, percent, sentence
 from polardash.panels.timeline.calendar import Calendar
 from polardash.panels.timeline.frame import frame_of, undated
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_view
+from polardash.pipeline.study import Study
 from polardash.pipeline.timeline import window_controversy, window_measures
 
 

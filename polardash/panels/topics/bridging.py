@@ -5,8 +5,9 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
+from polardash.analysis.counting import occurrences
 from polardash.analysis.topics.bridging import bridging
-from polardash.dataset import NONE
+from polardash.dataset import NONE, rows_of
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit import wording
@@ -16,32 +17,46 @@ from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, percent
 from polardash.panels.topics import counts
 from polardash.pipeline.engagement import post_messages
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_dataset, per_post_filter, per_selection
+from polardash.pipeline.study import Study
 from polardash.pipeline.topics import text_topics
 
 _NAMED = 2
 
 
-@per_view
+@per_dataset
+def _messages_by_crossing(study: Study) -> np.ndarray:
+    """Per post: twice the message that it reposts, plus 1 across sides. NONE without two sides."""
+    side, ties = accounts.side(study), study.data.ties("repost")
+    message = study.get(post_messages).of_post[ties.post]
+    agreement = side[ties.source] * side[ties.target]
+    cell = np.full(len(study.data.posts), NONE, np.int32)
+    cell[ties.post] = np.where(
+        (message != NONE) & (agreement != 0), 2 * message + (agreement < 0), NONE
+    )
+    return cell
+
+
+@per_post_filter
+def _reposts_per_message(study: Study) -> tuple[np.ndarray, np.ndarray]:
+    """All of them, and those that cross."""
+    cells = _messages_by_crossing(study)[rows_of(study.scope.matching)]
+    found = occurrences(cells, 2 * len(study.get(post_messages).author))
+    return found[::2] + found[1::2], found[1::2]
+
+
 def bridging_table(study: Study) -> pd.DataFrame:
     """By topic number. An account filter chooses the authors, whoever reposts them."""
+    return _bridging_table(counts.every_topic(study))
+
+
+@per_selection
+def _bridging_table(study: Study) -> pd.DataFrame:
     topics, messages = study.get(text_topics), study.get(post_messages)
-    scope, side, ties = (
-        counts.every_topic(study).scope,
-        accounts.side(study),
-        study.data.ties("repost"),
-    )
-    message, agreement = messages.of_post[ties.post], side[ties.source] * side[ties.target]
-    kept = (
-        (message != NONE)
-        & (agreement != 0)
-        & scope.matching[ties.post]
-        & scope.members[ties.target]
-    )
-    if not kept.any():
+    reposts, crossing = _reposts_per_message(study)
+    rows = np.flatnonzero((reposts > 0) & study.scope.members[messages.author])
+    if not len(rows):
         raise Unavailable("No repost of the selected posts is between two accounts with a side.")
-    reposts = np.bincount(message[kept])
-    crossing, rows = np.bincount(message[kept], agreement[kept] < 0), np.flatnonzero(reposts)
     topic = topics.of(messages.text[rows])
     found = bridging(messages.author[rows], topic, reposts[rows], crossing[rows], len(topics.names))
     return pd.DataFrame(

@@ -2,35 +2,40 @@
 
 import numpy as np
 
+from polardash.analysis.counting import by_side
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.charts import Figure, axis, plain
 from polardash.panels.kit.drawings import Cell
-from polardash.pipeline.study import Study, per_view
+from polardash.pipeline.remembering import per_dataset, per_selection, per_view
+from polardash.pipeline.study import Study
 from polardash.pipeline.topics import text_topics
 
 ROW_HEIGHT = 26
 _LONGEST_TICK = 26
 
 
-@per_view
 def every_topic(study: Study) -> Study:
     """The filter without its topics: what a chosen topic is a share of, or is compared with."""
-    return study.view(study.selection.change({"topic": None})) if study.selection.topics else study
+    return study.without("topic")
+
+
+@per_dataset
+def _all_post_topics(study: Study) -> np.ndarray:
+    return study.get(text_topics).of(study.data.posts.text)
 
 
 @per_view
 def post_topics(study: Study) -> np.ndarray:
     """The topic of each selected post."""
-    return study.get(text_topics).of(study.data.posts.text[accounts.selected_posts(study)])
+    return study.scope.of_posts(_all_post_topics(study))
 
 
-@per_view
+@per_selection
 def posts_by_side(study: Study) -> np.ndarray:
     """Per topic, from 0 for none: the posts by side −1, by no side, and by side +1."""
-    topic, count = post_topics(study), len(study.get(text_topics).names)
-    side = accounts.side(study)[study.data.posts.author[study.scope.posts]]
-    return np.bincount(3 * topic.astype(np.int32) + side + 1, minlength=3 * count).reshape(-1, 3)
+    count = len(study.get(text_topics).names)
+    return by_side(post_topics(study), accounts.selected_sides(study), count).astype(np.int64)
 
 
 def shown_topics(study: Study) -> np.ndarray:

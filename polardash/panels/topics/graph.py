@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from polardash.analysis.counting import distinct
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.drawings import Cell, Mark, Network
@@ -54,7 +55,7 @@ def engagement_graph(study: Study) -> Answer:
     )
     basis = (
         f"{counted(len(table), 'leader')}, {counted(len(found.text), 'message')} and "
-        f"{counted(len(np.unique(found.reposter)), 'reposter')} · shares are of "
+        f"{counted(len(distinct(found.reposter)), 'reposter')} · shares are of "
         "squared centrality"
     )
     return Answer(table, _drawing(study, found, table), finding, basis, (LEADERS,))
@@ -109,7 +110,7 @@ def _most_active(leader: np.ndarray, reposter: np.ndarray, leaders: int) -> np.n
     """Of each leader's reposters, those with most of the drawn reposts."""
     reposts, chosen = np.bincount(reposter), []
     for place in range(leaders):
-        audience = np.unique(reposter[leader == place])
+        audience = distinct(reposter[leader == place])
         chosen.append(audience[top(reposts[audience], _REPOSTERS // leaders)])
     return np.unique(np.concatenate(chosen))
 

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from polardash.analysis.topics.model import best_count
-from polardash.dataset import NONE
 from polardash.errors import Unavailable
+from polardash.panels import accounts
 from polardash.panels.kit.charts import Chart, axis, guide, hover
 from polardash.panels.kit.drawings import Cell, PostList
 from polardash.panels.kit.grids import Column, grid, text_column
 from polardash.panels.kit.palette import MEASURE
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, percent
-from polardash.panels.posts import post_list
+from polardash.panels.posts import text_list
 from polardash.panels.topics import counts
 from polardash.panels.topics.bridging import bridging_table, points
 from polardash.pipeline.study import Study
@@ -84,16 +84,16 @@ def topic_list(study: Study) -> Answer:
 )
 def topic_examples(study: Study) -> Answer:
     topics, numbers, data = study.get(text_topics), counts.shown_topics(study), study.data
-    posts = study.scope.posts[counts.post_topics(study) > 0]
+    copies = accounts.selected_copies(study)
     marked = ",".join(word for n in numbers for word in topics.words[n][:3])
     if len(numbers) == 1:
-        return replace(post_list(study, posts, "examples", marked, _EXAMPLES), finding="")
-    text = data.posts.text[posts]
-    copies = np.bincount(text, minlength=len(data.texts))
-    most_shared = np.array([np.where(topics.topic == n, copies, NONE).argmax() for n in numbers])
-    found = post_list(
-        study, posts[np.isin(text, most_shared, kind="table")], "each", marked, len(numbers)
-    )
+        on_topic = copies * (topics.topic > 0)[:, None]
+        return replace(text_list(study, on_topic, "examples", marked, _EXAMPLES), finding="")
+    total = copies[:, 0] + copies[:, 1] + copies[:, 2]
+    most_shared = np.array([(total * (topics.topic == n)).argmax() for n in numbers])
+    chosen = np.zeros(copies.shape, copies.dtype)
+    chosen[most_shared] = copies[most_shared]
+    found = text_list(study, chosen, "each", marked, len(numbers))
     assert isinstance(found.drawing, PostList)
     topic_of = dict(zip(data.texts.take(most_shared).to_pylist(), numbers, strict=True))
     table = found.table.assign(topic=found.table.text.map(topic_of)).sort_values("topic")
@@ -103,7 +103,8 @@ def topic_examples(study: Study) -> Answer:
             table.topic, (found.drawing.posts[i] for i in table.index), strict=True
         )
     ]
-    return Answer(table.reset_index(drop=True), PostList(cards), "", counted(len(posts), "post"))
+    basis = counted(counts.posts_by_side(study)[1:].sum(), "post")
+    return Answer(table.reset_index(drop=True), PostList(cards), "", basis)
 
 
 @panel(

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from polardash.dataset import NONE
+from polardash.analysis.counting import marked
 from polardash.errors import Unavailable
 from polardash.panels.kit import wording
 from polardash.panels.kit.charts import Chart, axis, hover, plain
@@ -86,12 +86,12 @@ def _contrast(study: Study, numbers: np.ndarray, posts: np.ndarray, share: np.nd
 def topic_leaders(study: Study) -> Answer:
     leaders, messages = study.get(leader_engagement).leaders, study.get(post_messages)
     topics, numbers = study.get(text_topics), counts.shown_topics(study)
-    selected = np.zeros(len(messages.author) + 1, bool)
-    selected[messages.of_post[counts.every_topic(study).scope.posts]] = True
+    posted = counts.every_topic(study).scope.of_posts(messages.of_post)
+    selected = marked(posted, len(messages.author))
     written = np.array(
         [
             np.bincount(
-                topics.of(messages.text[selected[:NONE] & (messages.author == leader)]),
+                topics.of(messages.text[selected & (messages.author == leader)]),
                 minlength=len(topics.names),
             )
             for leader in leaders

@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from polardash.dataset import NO_TIME
+from polardash.analysis.change.windows import Windows
+from polardash.analysis.counting import occurrences
+from polardash.dataset import NO_TIME, rows_of
 from polardash.errors import Unavailable
 from polardash.panels.kit.charts import Chart, axis, plain
 from polardash.panels.kit.palette import MEASURE
@@ -26,20 +28,21 @@ _UNITS = (("day", "D", 1), ("week", "W", 7), ("month", "M", 31), ("year", "Y", n
 )
 def topic_volume(study: Study) -> Answer:
     data, numbers = study.data, counts.shown_topics(study)
-    time, topic = data.posts.time[study.scope.posts], counts.post_topics(study)
+    time, topic = study.scope.of_posts(data.posts.time), counts.post_topics(study)
     dated = (time != NO_TIME) & (topic > 0)
     if not dated.any():
         raise Unavailable("These posts have no times. Import them with a time column.")
-    time, topic = time[dated], topic[dated]
-    first, last = (data.local(moment).date() for moment in (time.min(), time.max()))
+    rows = rows_of(dated)
+    time, topic = time[rows], topic[rows]
+    first, last = (data.local(moment).date() for moment in (time[0], time[-1]))
     unit, frequency, _ = next(u for u in _UNITS if (last - first).days / u[2] < _MOST_BARS)
     begins = pd.period_range(first, last, freq=frequency).start_time
     starts = begins.tz_localize(
         data.facts.timezone, ambiguous=np.ones(len(begins), bool), nonexistent="shift_forward"
     )
-    period = np.searchsorted(starts.as_unit("s").asi8, time, side="right") - 1
+    period = Windows(unit, np.append(starts.as_unit("s").asi8, time[-1] + 1)).of_sorted(time)
     count = len(study.get(text_topics).names)
-    posts = np.bincount(period * count + topic, minlength=count * len(begins))
+    posts = occurrences(period * count + topic, count * len(begins))
     posts = posts.reshape(-1, count).T[numbers]
     table = pd.DataFrame(
         {

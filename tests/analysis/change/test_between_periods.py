@@ -41,6 +41,15 @@ def test_the_noise_of_an_account_with_two_ties_to_each_side_is_one_in_three():
     assert not found.halves.any()
 
 
+@pytest.mark.parametrize(("lesser", "noise"), [(2, 8 / 20), (1, 0)])
+def test_the_noise_of_an_account_that_mostly_endorses_one_side(lesser, noise):
+    """With three ties in each period, it takes two to the lesser side in one of them."""
+    endorsed, period = np.where(np.arange(6) < lesser, 1, -1), np.arange(6) % 2
+    source = np.tile(np.arange(100), 6)
+    found = find_switching(source, endorsed.repeat(100), np.ones(600), period.repeat(100), 0)
+    assert found.shuffled.mean() == pytest.approx(noise, abs=0.01)
+
+
 def test_a_few_draws_give_a_cautious_test():
     assert not against_few(60, 1000, np.array([45]), np.array([1000])).is_real
     assert against_few(120, 1000, np.array([45]), np.array([1000])).is_real
