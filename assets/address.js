@@ -4,13 +4,14 @@ window.polardash = window.polardash || {};
 (() => {
   const POLL_MS = 250;
   const pageName = () => location.pathname.split("/").pop();
+  const phone = matchMedia("(max-width: 640px)");
   let turn = 0;
   let poll;
   let arrival = null;
 
   function request(waiting) {
     clearTimeout(poll);
-    const data = { page: pageName(), query: location.search, waiting, turn: ++turn };
+    const data = { page: pageName(), query: location.search, waiting, narrow: phone.matches, turn: ++turn };
     dash_clientside.set_props("address", { data });
   }
 
@@ -99,6 +100,7 @@ window.polardash = window.polardash || {};
   });
   document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus());
   addEventListener("popstate", load);
+  phone.addEventListener("change", load);
 
   Object.assign(window.polardash, { go, load, settle });
 })();

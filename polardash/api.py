@@ -13,12 +13,13 @@ from polardash.errors import InputError, PolardashError
 from polardash.panels import exports
 from polardash.panels.graph import networkx_graph
 from polardash.panels.kit.figures import titled_figure
+from polardash.panels.options import check_options
 from polardash.panels.pages import PANELS, find_panel
 from polardash.pipeline.sources import check_names
 from polardash.pipeline.study import Study
 from polardash.readers import read_dataset
 from polardash.selection import ATTRIBUTE_PREFIX, Value
-from polardash.settings import Settings
+from polardash.settings import Settings, asking_for_model
 from polardash.store.workspace import Workspace
 
 __all__ = ["Conversation", "PolardashError", "load"]
@@ -65,6 +66,7 @@ class Conversation:
 
     def using(self, **options: Value) -> "Conversation":
         """Any option of the dashboard's URL, such as `method="leiden"` or `terms="hashtags"`."""
+        options = asking_for_model(options)
         # A URL holds each of these as one piece of text. An empty one has to overrule the last.
         written: dict[str, Any] = {n: options[n] for n in _LISTS if options.get(n) is not None}
         settings = Settings(**written)
@@ -73,7 +75,9 @@ class Conversation:
             "leaders": ",".join(settings.leaders) or ",",
         }
         options |= {name: spelled[name] for name in written}
-        return Conversation(self._study.view(self._study.selection.change(options)))
+        selection = self._study.selection.change(options)
+        check_options(selection)
+        return Conversation(self._study.view(selection))
 
     def summary(self) -> dict[str, Any]:
         return exports.summary(self._study)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from polardash.errors import InputError
 
@@ -60,6 +61,12 @@ class Settings:
         _require_one_of("method", self.method, COMMUNITY_METHODS)
         if not isinstance(self.seed, int) or not 0 <= self.seed < 2**30:
             raise InputError(f"The seed must be a whole number from 0 to {2**30 - 1:,}.")
+
+
+def asking_for_model(changes: dict[str, Any]) -> dict[str, Any]:
+    """To choose a topic model or a number of topics is to give up the earlier keyword lists."""
+    asked = changes.keys() & {"topic_model", "topic_count"}
+    return {"topic_keywords": ""} | changes if asked else changes
 
 
 def keyword_topics(given: str | Mapping[str, str | Iterable[str]]) -> dict[str, str]:

@@ -33,10 +33,12 @@ def export(
     name: str, table: str, output: Path | None, query: str, pseudonymize: bool, public: str
 ) -> None:
     """Write a table, a figure or the network, computing what is missing."""
+    from polardash.panels.options import check_options
     from polardash.report.downloads import default_ending, export_file
 
     _check_folder(output)
     selection = Selection.parse(query.partition("?")[2] if "://" in query else query)
+    check_options(selection)
     with _presentation(name, public_accounts(pseudonymize, public)) as shown:
         ending = output.suffix.lower() if output else default_ending(table)
         _write(export_file(shown.study.view(selection), table, ending), output)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from polardash.cli.terminal import Steps
-from polardash.settings import Settings
+from polardash.settings import Settings, asking_for_model
 
 if TYPE_CHECKING:
     from polardash.pipeline.study import Study
@@ -50,7 +50,9 @@ def open_workspace() -> "Workspace":
 
 
 def changed_settings(settings: Settings, options: dict[str, Any]) -> Settings:
-    return replace(settings, **{n: options[n] for n in SETTINGS if options[n] is not None})
+    return replace(
+        settings, **asking_for_model({n: options[n] for n in SETTINGS if options[n] is not None})
+    )
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def glance(study: Study) -> Answer:
     rows, sides, link = accounts.selected_accounts(study), sides_of(study), study.selection.link
     noun, posts = accounts.tie_noun(study), len(study.scope.posts)
     figures = {"posts": float(posts), "accounts": len(rows)}
-    sent = f"{number(ties.side_flows(study).sum())} {noun}"
+    sent = counted(ties.side_flows(study).sum(), study.settings.relation, noun)
     figures["authors"] = authors = int(np.count_nonzero(study.scope.authors))
     others = f"; {len(rows) - authors:,} more were only {accounts.tie_verb(study)}" * (
         len(rows) > authors
@@ -39,7 +39,7 @@ def glance(study: Study) -> Answer:
     tiles = [
         Tile(number(posts), "Posts", f"by {counted(authors, 'account')}{others}", link("posts"))
     ]
-    finding = f"{counted(posts, 'post')} by and about {counted(len(rows), 'account')}."
+    finding = f"{counted(posts, 'post')} by {counted(authors, 'account')}."
     sizes = np.bincount(accounts.side(study)[rows] + 1, minlength=3)[::2]
     for pole, size in zip(POLES, sizes, strict=True) if sizes.any() else []:
         figures[f"accounts: {sides.name(pole)}"] = size

@@ -44,7 +44,7 @@ class Tally:
     @property
     def contrast(self) -> tuple[np.ndarray, np.ndarray]:
         if not self.uses.sum(axis=1).all():
-            raise Unavailable("A contrast needs posts from both sides, and this filter leaves one.")
+            raise Unavailable("A contrast needs posts from both sides, and these are all from one.")
         return self.log_odds, self.z
 
     def spelled(self, places: np.ndarray) -> list[str]:

@@ -10,6 +10,7 @@ from polardash.analysis.change.consensus import consensus
 from polardash.analysis.change.moves import Moves, Placement, moves, placement
 from polardash.analysis.change.structure import shuffled_within
 from polardash.analysis.change.switching import Switching, find_switching
+from polardash.analysis.change.windows import DAY, day_start
 from polardash.analysis.graph import Graph, adjacency, largest_component
 from polardash.analysis.layout import layout
 from polardash.dataset import NONE, Dataset, Ties
@@ -20,6 +21,8 @@ from polardash.pipeline.timeline import time_span, timed_ties
 from polardash.settings import RELATIONS
 
 PERIOD_OPTIONS = ("before_from", "before_to", "after_from", "after_to")
+# A shorter conversation is divided by the clock.
+DAYS_FOR_DATES = 7
 # Each draw finds both periods' communities again, so large graphs get one.
 _TIES_ACROSS_DRAWS, _MOST_DRAWS = 60_000, 3
 
@@ -61,13 +64,22 @@ def read_periods(data: Dataset, *days: str) -> Periods:
     )
     start, end = first if start is None else start, last if end is None else end
     if early_end is None:
-        early_end = (start + end) // 2 if late_start is None else late_start - 1
+        early_end = (_middle(data, start, end) if late_start is None else late_start) - 1
     late_start = early_end + 1 if late_start is None else late_start
     if not start <= early_end < late_start <= end:
         raise InputError(
             "Each period must start before it ends, and the first must end before the second."
         )
     return Periods((start, early_end), (late_start, end))
+
+
+def _middle(data: Dataset, start: int, end: int) -> int:
+    """The midnight nearest to it, or in a short span the minute, so that a picker can show it."""
+    middle = (start + end + 1) // 2
+    if end - start >= DAYS_FOR_DATES * DAY:
+        return day_start(data.local(middle + DAY // 2).date(), data.facts.timezone)
+    minute = (middle + 30) // 60 * 60
+    return minute if start < minute <= end else middle
 
 
 def _instant(data: Dataset, given: str, closing: bool) -> int | None:
@@ -87,7 +99,7 @@ def _instant(data: Dataset, given: str, closing: bool) -> int | None:
     return int(moment.replace(tzinfo=moment.tzinfo or ZoneInfo(data.facts.timezone)).timestamp())
 
 
-@stage("Choosing the periods")
+@stage("Choosing the periods", version=2)
 def periods(
     data: Dataset,
     option_before_from: str,

@@ -121,3 +121,4 @@ def check_names(data: Dataset, settings: Settings) -> None:
     if settings.left or settings.right:
         named_poles(data, settings.left, settings.right, labels)
     find_accounts(data, settings.outlets, "--outlets")
+    find_accounts(data, settings.leaders, "--leaders")

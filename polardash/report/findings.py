@@ -71,4 +71,4 @@ def story_findings(shown: Presentation, everything: bool = False) -> list[Findin
     if shown.story.slides and not everything:
         return [answer_slide(shown, slide) for slide in shown.story.slides]
     found = (answer_slide(shown, slide) for slide in (every_slide() if everything else draft()))
-    return [finding for finding in found if finding.answer]
+    return [finding for finding in found if finding.answer and not finding.answer.table.empty]

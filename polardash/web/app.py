@@ -76,7 +76,7 @@ def _add_page_callback(app: Dash, library: Library, cache: PageCache) -> None:
         # While the browser waits for the same work, only the progress bar moves.
         if progress := progress_of(library, selection, address.get("waiting") or []):
             return no_update, no_update, no_update, progress, shown
-        page = render_page(library, cache, address["page"], selection)
+        page = render_page(library, cache, address["page"], selection, bool(address.get("narrow")))
         shown |= {"title": page.title, "dataset": page.dataset, "waiting": page.waiting}
         return page.navigation, page.filters, page.content, page.progress, shown
 

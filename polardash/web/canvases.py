@@ -4,7 +4,7 @@ import dash_cytoscape
 from dash import dcc
 from dash.development.base_component import Component
 
-from polardash.panels.kit.charts import Chart
+from polardash.panels.kit.charts import Chart, stacked
 from polardash.panels.kit.drawings import Drawing, Network
 from polardash.panels.kit.figures import enlarged
 from polardash.panels.kit.palette import COLORS
@@ -13,8 +13,11 @@ from polardash.panels.kit.palette import COLORS
 _PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
 
 
-def canvas(drawing: Drawing, name: str, projected: bool = False) -> Component | None:
+def canvas(
+    drawing: Drawing, name: str, projected: bool = False, narrow: bool = False
+) -> Component | None:
     if isinstance(drawing, Chart):
+        drawing = stacked(drawing) if narrow and not projected else drawing
         figure = drawing.figure()
         return dcc.Graph(
             id={"chart": name},

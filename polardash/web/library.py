@@ -29,6 +29,7 @@ class View:
     shown: Presentation
     study: Study
     library: "Library"
+    narrow: bool = False
     began: float = field(default_factory=time.monotonic)
 
     @property

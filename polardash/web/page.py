@@ -1,9 +1,8 @@
 """From an address to the page at it."""
 
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -12,6 +11,7 @@ from dash import html
 from polardash.errors import InputError, PolardashError
 from polardash.panels.kit.figures import describe
 from polardash.panels.kit.panel import Page
+from polardash.panels.kit.wording import counted
 from polardash.panels.pages import PAGES
 from polardash.pipeline.study import Pending
 from polardash.selection import Selection
@@ -22,7 +22,9 @@ from polardash.web.filterbar import filter_bar
 from polardash.web.jobs import Job
 from polardash.web.library import Library, View
 from polardash.web.markup import Markup, render
-from polardash.web.sections import Body, heading, outcome_of, section
+from polardash.web.sections import Body, Outcome, heading, outcome_of, section
+
+_FEW_TIES = 20
 
 
 @dataclass
@@ -38,10 +40,12 @@ class Rendered:
     progress: str = ""
 
 
-def render_page(library: Library, cache: PageCache, name: str, selection: Selection) -> Rendered:
+def render_page(
+    library: Library, cache: PageCache, name: str, selection: Selection, narrow: bool = False
+) -> Rendered:
     names, entry = library.workspace.names(), None
     try:
-        view = library.view(selection)
+        view = replace(library.view(selection), narrow=narrow)
         entry = view.entry
         rendered = _cached_page(view, cache, name or "overview", names)
     except PolardashError as error:
@@ -67,6 +71,7 @@ def _cached_page(view: View, cache: PageCache, name: str, names: list[str]) -> R
             view.entry.version,
             lenses,
             view.library.read_only,
+            view.narrow,
             name,
             view.study.selection.query,
             names,
@@ -86,15 +91,14 @@ def _panels(view: View, page: Page) -> Body:
     with ThreadPoolExecutor(1 if view.is_small else 3) as pool:
         outcomes = list(pool.map(partial(outcome_of, view), page.panels))
     lead = outcomes[0].answer.finding if outcomes[0].answer else ""
-    # A reason that stops several panels is said once, at the top.
-    problems = Counter(outcome.problem for outcome in outcomes if outcome.problem)
-    shared = [problem for problem, count in problems.items() if count > 1 or count == len(outcomes)]
-    sections: list[Any] = [
-        Markup(html=_notice(view, page, problem), className="wide") for problem in shared
-    ]
-    sections += [
-        section(one, leads=one is outcomes[0]) for one in outcomes if one.problem not in shared
-    ]
+    sections: list[Any] = _other_ties(view)
+    for one in outcomes:
+        # A reason that stops several panels is said once, in place of the first.
+        stopped = [other for other in outcomes if one.problem and other.problem == one.problem]
+        if len(stopped) < min(2, len(outcomes)):
+            sections.append(section(one, leads=one is outcomes[0]))
+        elif one is stopped[0]:
+            sections.append(Markup(html=_notice(view, page, stopped), className="wide"))
     described = ""
     with suppress(Pending, PolardashError):
         described = describe(view.study)
@@ -103,21 +107,35 @@ def _panels(view: View, page: Page) -> Body:
     )
 
 
-def _notice(view: View, page: Page, problem: str) -> str:
-    selection, data = view.study.selection, view.study.data
+def _notice(view: View, page: Page, stopped: list[Outcome]) -> str:
+    selection, problem = view.study.selection, stopped[0].problem
+    if stopped[0].panel is not page.panels[0]:
+        return render("notice", message=problem, about=[one.panel.title for one in stopped])
     start = selection.shared().unfiltered().link(page.name if page.listed else "overview")
-    others = {}
-    if not len(data.ties(view.study.settings.relation).post):
-        others = {
-            noun: selection.link(relation=name)
-            for name, noun in RELATIONS.items()
-            if len(data.ties(name).post)
-        }
     return render(
-        "notice",
-        message=problem,
-        link=start * bool(selection.filters().pairs or not page.listed),
-        others=others,
+        "notice", message=problem, link=start * bool(selection.filters().pairs or not page.listed)
+    )
+
+
+def _other_ties(view: View) -> list[Markup]:
+    """An offer to switch, where the chosen ties are too few to show anything and others are not."""
+    study = view.study
+    relation, own = study.settings.relation, len(study.data.ties(study.settings.relation).post)
+    if own >= _FEW_TIES:
+        return []
+    others = {
+        noun: study.selection.link(relation=name)
+        for name, noun in RELATIONS.items()
+        if len(study.data.ties(name).post) > 2 * own
+    }
+    few = (
+        f"only {counted(own, relation, RELATIONS[relation])}"
+        if own
+        else f"no {RELATIONS[relation]}"
+    )
+    message = f"This data set has {few} between accounts. Other ties can make its network."
+    return [Markup(html=render("notice", message=message, others=others), className="wide")] * bool(
+        others
     )
 
 

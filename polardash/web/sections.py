@@ -92,7 +92,7 @@ def section(
         drawing=f'<div class="drawing">{drawing_html(drawing, name)}</div>' if drawing else "",
     )
     parts: list[Any] = [Markup(html=top)]
-    if drawing and (painted := canvas(drawing, name, projected)) is not None:
+    if drawing and (painted := canvas(drawing, name, projected, outcome.view.narrow)) is not None:
         parts.append(painted)
     if answer and not projected:
         library = outcome.view.library

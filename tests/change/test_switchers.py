@@ -7,6 +7,7 @@ import pytest
 
 import polardash
 from polardash import PolardashError
+from polardash.panels.switchers.periods import periods_of, pickers
 from polardash.pipeline import foresight
 from polardash.pipeline.periods import periods
 from tests.support import plant
@@ -174,3 +175,14 @@ def test_bad_periods_are_explained(planted, options, message):
     assert message in planted.finding("switching", **options)
     with pytest.raises(PolardashError, match=message):
         planted.table("switchers", **options)
+
+
+@pytest.mark.parametrize(("zone", "hours"), [("UTC", 1001), ("Asia/Tokyo", 777), ("UTC", 7.3)])
+def test_the_pickers_as_first_shown_give_the_default_periods(zone, hours):
+    times = pd.Timestamp("2024-03-01 05:17:09") + pd.to_timedelta(np.linspace(0, hours, 9), "h")
+    edges = pd.DataFrame({"source": "a", "target": "b", "time": times.floor("s")})
+    study = polardash.load(edges, timezone=zone)._study
+    default = periods_of(study)
+    first, second = pickers(study, default).ranges.values()
+    again = periods_of(study.view(study.selection.change({**first, **second})))
+    assert (again.before[1], again.after[0]) == (default.before[1], default.after[0])

@@ -16,7 +16,7 @@ from polardash.panels.files import encode
 from polardash.panels.kit.markup import drawing_html
 from polardash.panels.pages import PANELS
 from polardash.pipeline.memory import Memory
-from polardash.selection import Selection
+from polardash.selection import SHARED_OPTIONS, Selection
 from tests.support import EXAMPLES, two_camps
 
 HOSTILE = "<b>x</b></script>"
@@ -107,6 +107,24 @@ def test_a_view_is_freed_as_soon_as_it_is_dropped(demo):
         assert [one() for one in alive] == [None, None]
     finally:
         gc.enable()
+
+
+def test_every_option_that_a_panel_reads_is_accepted(demo, monkeypatch):
+    read, values = set(), Selection.values
+    monkeypatch.setattr(
+        Selection, "values", lambda self, name: read.add(name) or values(self, name)
+    )
+    tables_of(demo.using(account="BrightGridNow")._study)
+    monkeypatch.undo()
+    assert len(read) > 40
+    demo.using(**dict.fromkeys(read - {*SHARED_OPTIONS}, "1"))
+    with pytest.raises(InputError, match="Do you mean “method”"):
+        demo.using(metod="leiden")
+
+
+def test_a_number_of_topics_overrules_earlier_keywords(demo):
+    listed = demo.using(topic_keywords="Weather: storm")
+    assert [len(one.table("topics")) for one in (listed, listed.using(topic_count=3))] == [1, 3]
 
 
 def test_the_api_gives_titled_plotly_figures(demo):

@@ -6,6 +6,8 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 SIGNIFICANCE = 0.01
+# A lower rate is a handful of odd cases, however sure the test is of them.
+RARE_BELOW = 0.01
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Rate:
     @property
     def is_real(self) -> bool:
         return self.p <= SIGNIFICANCE
+
+    @property
+    def is_rare(self) -> bool:
+        return self.observed < RARE_BELOW
 
 
 def against_many(switched: int, judged: int, draws: np.ndarray) -> Rate:

@@ -87,7 +87,10 @@ def ideology_distributions(study: Study) -> Answer:
             f"{'' if shares else 'of accounts are '}{pole_phrase(name, pole)}"
         )
     table, finding = pd.concat(tables, ignore_index=True), f"{wording.listing(shares)}."
-    return Answer(table, multiples(titles, plots), finding, "", (_source(study),))
+    basis = "predicted apart from the sides, so the two can differ" * (
+        _source(study).of(study) == "predicted"
+    )
+    return Answer(table, multiples(titles, plots), finding, basis, (_source(study),))
 
 
 @panel(
@@ -127,6 +130,11 @@ def ideology_pairs(study: Study) -> Answer:
         across, up = (axis(plain(pole_axis(name)), showgrid=False) for name in (first, second))
         plots.append(Chart([trace], {"xaxis": across, "yaxis": up}))
         titles.append(f"<b>r = {decimal(r)}</b>  {counted(len(x), 'account')}")
+    if not plots and len(study.get(ideology_scores)) > 1:
+        raise Unavailable(
+            "No selected account has scores on two dimensions. The table of methods below says "
+            "which could be predicted."
+        )
     if not plots:
         raise Unavailable(
             "This needs accounts with scores on two dimensions. Import a domain list that also "

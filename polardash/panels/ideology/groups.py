@@ -52,10 +52,12 @@ def group_sizes(study: Study) -> Answer:
     ]
     largest = table.loc[table.accounts.idxmax()]
     finding = (
-        f"The largest group is the {largest.group.lower()} one, with "
+        f"The {largest.group.lower()} group is the largest, with "
         f"{percent(largest.share)} of accounts."
     )
     basis = f"{counted(sum(sizes), 'account')} in a group, {unplaced:,} in none"
+    if silent := np.count_nonzero(study.scope.accounts & ~study.data.authors & (groups.group > 0)):
+        basis += f" · {silent:,} of the grouped never posted, and are placed by who reposted them"
     if missing := [n for n in DIMENSIONS if n not in dimensions or not dimensions[n].used]:
         basis += f" · no {' or '.join(missing)} scores here"
     return Answer(table, Tiles(tiles), finding, basis)

@@ -152,8 +152,9 @@ def state_map(study: Study) -> Answer:
         "orientation": "h",
         "thickness": 8,
         "len": 0.45,
-        "y": 0.93,
-        "x": 0.36,
+        "y": 0,
+        "yanchor": "top",
+        "x": 0.5,
         "outlinewidth": 0,
         "tickformat": ".0%",
     }
@@ -187,7 +188,7 @@ def state_map(study: Study) -> Answer:
     layout = {
         "xaxis": axis(visible=False, range=[-0.5, 10.5], constrain="domain"),
         "yaxis": axis(visible=False, range=[7.5, -0.5], scaleanchor="x", constrain="domain"),
-        "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
+        "margin": {"l": 0, "r": 0, "t": 10, "b": 44},
         "showlegend": False,
     }
     basis = f"{counted(table.accounts.sum(), 'account')}, placed by {wording.quoted(found.columns)}"

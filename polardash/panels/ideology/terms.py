@@ -29,7 +29,7 @@ def pole_name(dimension: str, pole: int) -> str:
 def pole_phrase(dimension: str, pole: int) -> str:
     """As it follows "are"."""
     name = pole_name(dimension, pole)
-    return f"on the {name}" if dimension == "political" else name.lower()
+    return f"{name.lower()}-leaning" if dimension == "political" else name.lower()
 
 
 def pole_axis(dimension: str) -> str:

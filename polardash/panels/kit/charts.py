@@ -125,6 +125,21 @@ def multiples(titles: list[str], plots: list[Chart], row_height: int = 250) -> C
     return Chart(traces, layout, 30 + row_height * down)
 
 
+def stacked(chart: Chart) -> Chart:
+    """For a phone: `multiples` one below the other. Any other chart stays as it is."""
+    count = sum(
+        name.startswith("xaxis") and "anchor" in part for name, part in chart.layout.items()
+    )
+    if count < 2:
+        return chart
+    layout = dict(chart.layout)
+    for place in range(count):
+        for letter, span in (("x", [0, 1]), ("y", _span(count - 1 - place, count, 0.5))):
+            name = f"{letter}axis{place + 1 if place else ''}"
+            layout[name] = layout[name] | {"domain": span}
+    return Chart(chart.traces, layout, 30 + count * (chart.height - 30) // -(-count // 2))
+
+
 def _span(place: int, count: int, gap: float) -> list[float]:
     """One of `count` equal stretches of 0 to 1, with `gap` times a stretch between them."""
     length = 1 / (count + gap * (count - 1))

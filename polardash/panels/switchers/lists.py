@@ -93,6 +93,8 @@ def side_switchers(study: Study) -> Answer:
             if rate.is_real
             else "These accounts seem to change side, but noise alone could give as many."
         )
+        if rate.is_real and rate.is_rare:
+            finding = f"These few accounts' {noun} changed side. Their posts may show why."
     return _listed(study, "switchers", table, columns, finding, f"counts of {noun}")
 
 

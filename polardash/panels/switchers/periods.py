@@ -12,6 +12,7 @@ from polardash.panels.kit.palette import CATEGORIES, NEUTRAL
 from polardash.panels.kit.panel import DateRanges
 from polardash.panels.timeline.calendar import spell_span
 from polardash.pipeline.periods import (
+    DAYS_FOR_DATES,
     PERIOD_OPTIONS,
     Periods,
     community_moves,
@@ -24,8 +25,6 @@ from polardash.pipeline.timeline import time_span
 
 OTHERS = "Other communities"
 NONE_PLACED = "No account here is firmly placed in a community in both periods."
-# A shorter conversation is divided by the clock.
-_DAYS_FOR_DATES = 7
 
 
 def given(study: Study) -> list[str]:
@@ -40,7 +39,7 @@ def periods_of(study: Study) -> Periods:
 
 def _by_clock(study: Study) -> bool:
     first, last = time_span(study.data)
-    return last - first < _DAYS_FOR_DATES * DAY or any("T" in value for value in given(study))
+    return last - first < DAYS_FOR_DATES * DAY or any("T" in value for value in given(study))
 
 
 def spelled(study: Study) -> list[str]:
@@ -53,14 +52,7 @@ def pickers(study: Study, chosen: Periods | None) -> DateRanges:
     """Without periods, it shows what was typed."""
     clock, values = _by_clock(study), given(study)
     if chosen:
-        # The halves meet within a day or minute, which a picker can give to only one of them.
-        half = 30 if clock else DAY // 2
-        ends = [
-            chosen.before[0],
-            chosen.before[1] - half,
-            chosen.after[0] - 1 + half,
-            chosen.after[1],
-        ]
+        ends = [*chosen.before, *chosen.after]
         moments = map(study.data.local, np.clip(ends, *time_span(study.data)))
         shown = [moment.isoformat()[: 16 if clock else 10] for moment in moments]
         values = [v if len(v) == len(s) else s for v, s in zip(values, shown, strict=True)]

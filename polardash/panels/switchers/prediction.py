@@ -157,8 +157,9 @@ def switch_importance(study: Study) -> Answer:
     ).sort_values("auc_lost", ascending=False, kind="stable", ignore_index=True)
     shown = table[:_LISTED_FEATURES]
     words = _topic_words(study)
+    # These topics are the first period's own, so their numbers are not those of the Topics page.
     names = [
-        _FEATURES.get(n, sentence(n)) + (f": {words[n]}" if n in words else "")
+        f"Topic “{words[n]}”" if n in words else _FEATURES.get(n, sentence(n))
         for n in shown.feature
     ]
     bars = {

@@ -48,6 +48,10 @@ def verdict(rate: Rate, what: str) -> str:
     count += f" ({percent(rate.observed)})"
     if np.isnan(rate.noise):
         return f"{count} changed {what}, too few to tell from noise."
+    if rate.is_real and rate.is_rare:
+        return (
+            f"Hardly anyone changed {what}: {count}, where noise alone gives {percent(rate.noise)}."
+        )
     if rate.is_real:
         return f"{count} changed {what}, where noise alone gives {percent(rate.noise)}."
     return (

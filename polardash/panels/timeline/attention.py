@@ -13,7 +13,7 @@ from polardash.panels.kit.drawings import Cell, Rankings
 from polardash.panels.kit.grids import top
 from polardash.panels.kit.palette import NEUTRAL
 from polardash.panels.kit.panel import Answer, Choice, panel
-from polardash.panels.kit.wording import counted, listing, number, quoted, sentence
+from polardash.panels.kit.wording import counted, listing, quoted, sentence
 from polardash.panels.posts import post_list
 from polardash.panels.timeline.calendar import side_bars, side_names
 from polardash.panels.timeline.frame import (
@@ -40,7 +40,8 @@ _FALSE_WORDS = 0.01
     "Bars count posts and reposts, or the accounts that made them, by side. The dotted line is the "
     "normal number of posts: the median of the windows around, allowing for the time of day or day "
     "of the week. A spike, shaded, has at least twice as many, is far beyond the usual ups and "
-    "downs, and brings in more accounts. Drag across the bars, or click one, to filter "
+    "downs, and brings in more accounts. Its mark gives the multiple over all its windows. Drag "
+    "across the bars, or click one, to filter "
     "to those dates.",
     wide=True,
 )
@@ -84,13 +85,13 @@ def _spike_marks(frame: Frame, heights: np.ndarray) -> dict:
         "mode": "markers+text",
         "x": [calendar.x[peak] for peak in peaks],
         "y": (heights[peaks] + 0.04 * heights.max()).tolist(),
-        "text": [f"{frame.rise(*run):.1f}×" if run in labelled else "" for run in runs],
+        "text": [_multiple(frame, run) if run in labelled else "" for run in runs],
         "textposition": "top center",
         "marker": {"symbol": "triangle-down", "size": 9, "color": NEUTRAL},
         "customdata": [calendar.link(*run) for run in runs],
         "showlegend": False,
         "cliponaxis": False,
-        **hover([f"{_title(frame, run)}\n{frame.rise(*run):.1f} times normal" for run in runs]),
+        **hover([f"{_title(frame, run)}\n{sentence(_height(frame, run))}" for run in runs]),
     }
 
 
@@ -100,19 +101,27 @@ def _largest(frame: Frame) -> list[tuple[int, int]]:
     return sorted(frame.spikes.runs, key=lambda run: -surplus[slice(*run)].sum())
 
 
+def _multiple(frame: Frame, run: tuple[int, int]) -> str:
+    return "" if frame.from_nothing(*run) else f"{frame.rise(*run):.1f}×"
+
+
+def _height(frame: Frame, run: tuple[int, int]) -> str:
+    if frame.from_nothing(*run):
+        return f"{counted(frame.posts[slice(*run)].sum(), 'post')} from almost none"
+    return f"{frame.rise(*run):.1f} times the normal posts"
+
+
 def _title(frame: Frame, run: tuple[int, int]) -> str:
     return sentence(frame.calendar.stretch(*run))
 
 
 def _finding(frame: Frame, posts: np.ndarray) -> str:
     if runs := _largest(frame):
-        when, rise = frame.calendar.stretch(*runs[0]), f"{frame.rise(*runs[0]):.1f}"
+        when, rise = frame.calendar.stretch(*runs[0]), _height(frame, runs[0])
         often = "twice" if len(runs) == 2 else f"{len(runs)} times"
         if len(runs) == 1:
-            return f"Attention spiked once, to {rise} times the normal posts: {when}."
-        return (
-            f"Attention spiked {often}; the largest, at {rise} times the normal posts, was {when}."
-        )
+            return f"Attention spiked once, to {rise}: {when}."
+        return f"Attention spiked {often}; the busiest, at {rise}, was {when}."
     busiest = [frame.calendar.spelled[place] for place in top(posts, _BUSIEST) if posts[place]]
     which = f"{frame.unit}s were" if len(busiest) > 1 else f"{frame.unit} was"
     opening = "The" if np.isnan(frame.spikes.normal).all() else "Attention shows no spike; the"
@@ -168,29 +177,38 @@ def _spike_words(study: Study, runs: list[tuple[int, int]]) -> pd.DataFrame:
 
 @panel(
     "What the spikes were about",
-    "For the largest spikes, the words that are more common than in normal times, by the z-score "
-    "of their log-odds ratio. Each distinct text counts once, and the number is how many have the "
-    "word. Click a word or a date for the posts.",
+    "For the busiest spikes, the words that are more common than in normal times, by the z-score "
+    "of their log-odds ratio. Each distinct text counts once. Click a word or a date "
+    "for the posts.",
     wide=True,
 )
 def spike_words(study: Study) -> Answer:
     frame = frame_of(study)
     runs = _notable(frame)
+    if not _normal_uses(undated(study)).any():
+        raise Unavailable(
+            "All the selected words fall in spikes, so there is no normal to compare."
+        )
     table, lists = _spike_words(study, runs[:_LISTED_SPIKES]), []
     for run in sorted(runs[:_LISTED_SPIKES]):
         rows = [
             (
                 Cell(row.word, frame.calendar.link(*run, "words", word=row.word) + "#word_posts"),
-                Cell(number(row.texts), bar=row.z / table.z.max()),
+                Cell(
+                    f"z = {row.z:.1f}",
+                    bar=row.z / table.z.max(),
+                    value=row.z,
+                    note=counted(row.texts, "text"),
+                ),
             )
             for row in table[table.spike == _title(frame, run)].itertuples()
         ]
-        title = f"{_title(frame, run)} · {frame.rise(*run):.1f}×"
+        title = " · ".join(filter(None, [_title(frame, run), _multiple(frame, run)]))
         lists += [(Cell(title, frame.calendar.link(*run, "posts")), rows)] if rows else []
     words = table.word[table.spike == _title(frame, runs[0])].tolist()[:3]
     about = f"was about {quoted(words)}" if words else "used the same words as normal times"
     spikes = len(frame.spikes.runs)
-    subject = f"{'largest ' * (spikes > 1)}spike" if spikes else f"busiest {frame.unit}"
+    subject = f"{'busiest ' * (spikes > 1)}spike" if spikes else f"busiest {frame.unit}"
     finding = f"The {subject} {about}."
     basis = counted(spikes, "spike") if spikes else f"no spike, so the busiest {frame.unit}s"
     return Answer(

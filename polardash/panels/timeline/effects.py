@@ -36,7 +36,8 @@ def tests_against(study: Study, other: np.ndarray) -> pd.DataFrame:
     rho, p = np.array([(test.rho, test.p) for test in tests]).T
     if np.isnan(p).all():
         raise Unavailable(
-            f"This test needs {FEWEST_WINDOWS} measured windows that differ. Choose other windows, "
+            f"Telling change from chance takes {FEWEST_WINDOWS} measured windows that differ. "
+            f"Choose other windows, "
             "or widen the filter."
         )
     return pd.DataFrame(
@@ -65,6 +66,8 @@ def _compared(
         verdict = verdicts[int(test.rho < 0) if test.real else 2]
         if test.real and one.accumulates:
             verdict += " against chance"
+        elif one.accumulates:
+            verdict = "as by chance"
         tested = not np.isnan(test.p)
         note = f"p = {test.p:.2g}" if tested else ""
         cells = [Cell(one.show(values[place])) for values in means.values()]

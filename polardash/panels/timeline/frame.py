@@ -21,6 +21,7 @@ from polardash.pipeline.remembering import per_selection, per_view
 from polardash.pipeline.study import Study
 from polardash.pipeline.timeline import NO_TIMES, timeline
 
+_FEW_POSTS = 2
 _CYCLES = {"hour": 24, "day": 7}
 
 
@@ -41,6 +42,10 @@ class Frame:
     @property
     def bands(self) -> list[Figure]:
         return [self.calendar.band(*run) for run in self.spikes.runs]
+
+    def from_nothing(self, start: int, stop: int) -> bool:
+        """Whether the normal is too near zero for a multiple of it to mean anything."""
+        return bool(self.spikes.normal[start:stop].mean() < _FEW_POSTS)
 
     def rise(self, start: int, stop: int) -> float:
         """How many times the normal number of posts these windows hold."""

@@ -131,7 +131,10 @@ def measures_by_attention(study: Study) -> Answer:
     )
     chart = multiples(titles, [_scatter(frame, one) for one in found], 225)
     return Answer(
-        table, chart, finding, f"{counted(len(frame.posts), frame.unit)} · ✓ beyond chance"
+        table,
+        chart,
+        finding,
+        counted(len(frame.posts), frame.unit) + " · ✓ beyond chance" * bool(moves),
     )
 
 

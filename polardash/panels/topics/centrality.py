@@ -96,15 +96,26 @@ def topic_quadrants(study: Study) -> Answer:
     numbers, names, z = _aggregates(study, "z")
     table = _placed(numbers, z[0], pd.DataFrame(z[1:]).mean().to_numpy())
     parts = []
-    for kind, verb in (("bridging", "bridges"), ("bonding", "bonds")):
+    for kind in ("bridging", "bonding"):
         if len(rows := table[table.quadrant == kind]):
             number = rows.topic[(rows.total - rows.own).abs().idxmax()]
-            parts.append(f"{counts.quoted_name(study, number)} {verb} most")
-    finding = f"By centrality, {wording.listing(parts) or 'no topic bridges or bonds'}."
+            parts.append(
+                f"{counts.quoted_name(study, number)} lies furthest into the {kind} quadrant"
+            )
+    finding = (
+        f"Among the leaders' audiences, "
+        f"{wording.listing(parts) or 'no topic falls in a shaded quadrant'}."
+    )
     labels = counts.short_labels(study, table.topic.to_numpy(), 14)
     height = max(380, 110 + counts.ROW_HEIGHT * min(len(numbers), 16))
     chart = _quadrants(study, table, labels, height)
-    return Answer(table, chart, finding, f"mean of {counted(len(names), 'leader')}")
+    return Answer(
+        table,
+        chart,
+        finding,
+        f"mean of {counted(len(names), 'leader')} · untested, so the direct measure decides "
+        f"what bridges",
+    )
 
 
 @panel(

@@ -6,7 +6,7 @@ import pandas as pd
 from polardash.analysis.counting import marked
 from polardash.errors import Unavailable
 from polardash.panels.kit import wording
-from polardash.panels.kit.charts import Chart, axis, hover, plain
+from polardash.panels.kit.charts import Chart, Figure, axis, hover, plain
 from polardash.panels.kit.palette import MEASURE, POLES, sides_of, translucent
 from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, percent
@@ -17,6 +17,7 @@ from polardash.pipeline.topics import text_topics
 
 # A side must give a topic this many times the other's share before the finding names it.
 _CLEAR_RATIO, _FEW_POSTS = 1.2, 30
+_FEW_MESSAGES = 10
 
 
 @panel(
@@ -140,17 +141,26 @@ def topic_leaders(study: Study) -> Answer:
         "textfont": {"size": 11},
         "hoverinfo": "skip",
     }
-    columns = {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in names]}
+    columns: Figure = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(name) for name in names],
+    }
+    columns |= {"ticklabeloverflow": "allow"}
     layout = {
         "xaxis": axis(
             "", side="top", tickangle=-45, showgrid=False, range=[-0.5, len(names) - 0.5], **columns
         ),
         "yaxis": counts.topic_axis(study, numbers, showgrid=False),
+        "margin": {"l": 8, "r": 44, "t": 28, "b": 8},
     }
-    best = table.loc[table.messages.idxmax()]
-    finding = (
-        f"{best.account} wrote most on one topic: {counted(best.messages, 'message')} on "
-        f"{counts.quoted_name(study, best.topic)}."
-    )
+    # A share of a handful of messages says little.
+    rated = table[np.repeat(written.sum(axis=1) >= _FEW_MESSAGES, len(numbers))]
+    finding = ""
+    if rated.messages.any():
+        best = rated.loc[rated.share.idxmax()]
+        finding = (
+            f"{best.account} keeps most to one topic, with {percent(best.share)} on "
+            f"{counts.quoted_name(study, best.topic)}."
+        )
     chart = Chart([trace, figures], layout, 110 + counts.ROW_HEIGHT * len(numbers))
     return Answer(table, chart, finding, counted(written.sum(), "message"))
