@@ -1,6 +1,7 @@
 """The account graph: W[u, v] is how often u endorsed v."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -25,6 +26,11 @@ class Graph:
     @property
     def edges(self) -> int:
         return self.weights.nnz if self.directed else self.weights.nnz // 2
+
+    @cached_property
+    def received(self) -> np.ndarray:
+        """Each node's weighted in-degree."""
+        return self.weights.sum(axis=0)
 
     def per_account(self, values: np.ndarray, count: int, fill: float = np.nan) -> np.ndarray:
         """Spread one value per node over all `count` accounts."""

@@ -78,7 +78,7 @@ def membership(data: Dataset, graph: Graph, communities: detection.Communities) 
 @stage("Naming communities")
 def community_names(data: Dataset, graph: Graph, communities: detection.Communities) -> list[str]:
     """Each community by its two most reposted accounts. Entry 0 stands for no community."""
-    received = graph.weights.sum(axis=0)
+    received = graph.received
     order = np.lexsort((-received, communities.label))
     groups = np.split(order, np.flatnonzero(np.diff(communities.label[order])) + 1)
     leaders = [

@@ -155,7 +155,7 @@ def community_moves(period_networks: list[PeriodNetwork]) -> CommunityMoves:
     leaders = np.full((found.label.max() + 1, 2), NONE)
     for network, label in zip(period_networks[::-1], found.label[::-1], strict=True):
         graph = network.graph
-        ranked = graph.accounts[np.lexsort((-graph.weights.sum(axis=0), label[graph.accounts]))]
+        ranked = graph.accounts[np.lexsort((-graph.received, label[graph.accounts]))]
         place = np.arange(len(ranked)) - np.searchsorted(label[ranked], label[ranked])
         leaders[label[ranked]] = NONE
         leaders[label[ranked][place < 2], place[place < 2]] = ranked[place < 2]

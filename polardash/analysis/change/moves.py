@@ -1,6 +1,7 @@
 """Accounts that change community (Albanese et al.). Splits, merges and absences are no change."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,6 +37,11 @@ class Moves:
 
     label: np.ndarray
     fate: np.ndarray
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """Periods × communities: their members."""
+        return np.array([np.bincount(one, minlength=self.label.max() + 1) for one in self.label])
 
 
 def placement(graph: Graph, found: Consensus, accounts: int) -> Placement:

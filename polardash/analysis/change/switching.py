@@ -1,6 +1,7 @@
 """Accounts that endorse one side in the first period and the other in the second."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -29,15 +30,21 @@ class Switching:
     shuffled: sparse.csr_array
     halves: np.ndarray
 
-    @property
+    @cached_property
     def switched(self) -> np.ndarray:
         return switches(self.ties)
+
+    @cached_property
+    def sides(self) -> np.ndarray:
+        """Accounts × period: the clear side, or 0."""
+        return clear_side(self.ties)
 
 
 def clear_side(ties: np.ndarray) -> np.ndarray:
     """−1 or +1 along the last axis, and 0 for mixed ties."""
-    clear = ties.max(axis=-1) >= MAJORITY * ties.sum(axis=-1) - _ROUNDING
-    return (np.sign(ties[..., 1] - ties[..., 0]) * clear).astype(np.int8)
+    first, second = ties[..., 0], ties[..., 1]
+    clear = np.maximum(first, second) >= MAJORITY * (first + second) - _ROUNDING
+    return (np.sign(second - first) * clear).astype(np.int8)
 
 
 def can_judge(ties: np.ndarray) -> np.ndarray:

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from polardash.analysis.change.moves import CHANGED, REGROUPED, STAYED
-from polardash.analysis.change.switching import clear_side
 from polardash.errors import Unavailable
 from polardash.panels.kit.charts import Chart, plain
 from polardash.panels.kit.palette import sides_of, translucent
@@ -33,9 +32,9 @@ def side_flows(study: Study) -> Answer:
     (found, chosen), sides = periods.judged(study), sides_of(study)
     if not chosen.any():
         raise periods.too_few_judged(study)
-    before, after = clear_side(found.ties[chosen]).T + 1
-    fate = np.select([found.switched[chosen], before == after], ["changed", "stayed"], "unclear")
-    flows = _tally(before, after, fate)
+    before, after = found.sides.compress(chosen, axis=0).T + 1
+    fate = np.select([found.switched.compress(chosen), before == after], [0, 1], 2)
+    flows = _tally(before, after, fate, ["changed", "stayed", "unclear"])
     legend = [(sides.name(pole) or "Mixed", sides.color(pole)) for pole in (-1, 0, 1)]
     names = np.array([name for name, _ in legend])
     table = flows.assign(**{end: names[flows[end]] for end in ("from", "to")})
@@ -60,24 +59,31 @@ def community_flows(study: Study) -> Answer:
     if not len(rows := periods.firmly_placed(study)):
         raise Unavailable(periods.NONE_PLACED)
     before, after = found.moves.label[:, rows]
-    fate = np.array(["", *_FATES.values()])[found.moves.fate[rows]]
-    table = _tally(before, after, fate)
+    fate, fates = found.moves.fate[rows], ["", *_FATES.values()]
+    table = _tally(before, after, fate, fates)
     table = table.assign(from_name=names[table["from"]], to_name=names[table["to"]])
     parts = [
         f"{percent(share)} {verb}"
         for name, verb in _VERBS.items()
-        if (share := float(np.mean(fate == name)))
+        if (share := table.accounts[table.fate == name].sum() / len(rows))
     ]
     finding = f"{listing(parts)}."
-    chart = _sankey(study, _tally(place[before], place[after], fate), legend, 460)
+    chart = _sankey(study, _tally(place[before], place[after], fate, fates), legend, 460)
     return Answer(
         table, chart, finding, f"{counted(len(rows), 'account')} firmly placed in both periods"
     )
 
 
-def _tally(before: np.ndarray, after: np.ndarray, fate: np.ndarray) -> pd.DataFrame:
-    cases = pd.DataFrame({"from": before, "to": after, "fate": fate})
-    return cases.groupby(list(cases)).size().reset_index(name="accounts")
+def _tally(
+    before: np.ndarray, after: np.ndarray, fate: np.ndarray, fates: list[str]
+) -> pd.DataFrame:
+    shape = (int(before.max()) + 1, int(after.max()) + 1, len(fates))
+    cells, count = np.unique(np.ravel_multi_index((before, after, fate), shape), return_counts=True)
+    before, after, fate = np.unravel_index(cells, shape)
+    flows = pd.DataFrame(
+        {"from": before, "to": after, "fate": np.array(fates)[fate], "accounts": count}
+    )
+    return flows.sort_values(["from", "to", "fate"], ignore_index=True)
 
 
 def _sankey(study: Study, flows: pd.DataFrame, legend: list[tuple[str, str]], height: int) -> Chart:

@@ -35,7 +35,7 @@ def _map(study: Study, period: int) -> Answer:
     place, legend = periods.community_colors(study)
     position, found = study.get(period_positions)[period], study.get(community_moves)
     graph = study.get(period_networks)[period].graph
-    label, received = found.moves.label[period, graph.accounts], graph.weights.sum(axis=0)
+    label, received = found.moves.label[period, graph.accounts], graph.received
     called = periods.community_names(study)
     visible = study.scope.accounts[graph.accounts]
     if not len(shown := np.flatnonzero(visible)):

@@ -61,6 +61,7 @@ def pickers(study: Study, chosen: Periods | None) -> DateRanges:
     return DateRanges("periods", ranges, "datetime-local" if clock else "date")
 
 
+@per_view
 def judged(study: Study) -> tuple[Switching, np.ndarray]:
     """The comparison of sides, and a mask of its accounts that the filter selects."""
     periods_of(study)
@@ -81,22 +82,21 @@ def community_names(study: Study) -> np.ndarray:
     """Each by its two leaders. One that is too small to show has no name."""
     periods_of(study)
     found = study.get(community_moves)
-    shown = np.bincount(found.moves.label[0], minlength=len(found.leaders))
-    shown = np.maximum(shown, np.bincount(found.moves.label[1], minlength=len(shown)))
     return np.array(
         [
             ", ".join(study.data.names(rows[rows != NONE])) if size >= study.smallest_group else ""
-            for rows, size in zip(found.leaders, shown, strict=True)
+            for rows, size in zip(found.leaders, found.moves.sizes.max(axis=0), strict=True)
         ],
         object,
     )
 
 
+@per_view
 def firmly_placed(study: Study) -> np.ndarray:
     """The selected accounts that can be judged on their community."""
     named, rows = community_names(study) != "", accounts.selected_accounts(study)
     found = study.get(community_moves).moves
-    rows = rows[found.fate[rows] != UNJUDGED]
+    rows = rows.compress(found.fate[rows] != UNJUDGED)
     return rows[named[found.label[:, rows]].all(axis=0)]
 
 
@@ -104,7 +104,7 @@ def firmly_placed(study: Study) -> np.ndarray:
 def community_colors(study: Study) -> tuple[np.ndarray, list[tuple[str, str]]]:
     """Each community's place in a legend of (name, colour), the same in both periods."""
     names = community_names(study)
-    size = np.bincount(study.get(community_moves).moves.label.ravel()) * (names != "")
+    size = study.get(community_moves).moves.sizes.sum(axis=0) * (names != "")
     largest = np.argsort(-size, kind="stable")[: min(len(CATEGORIES), np.count_nonzero(size))]
     place = np.full(len(size), len(largest))
     place[largest] = np.arange(len(largest))

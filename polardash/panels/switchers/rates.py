@@ -7,7 +7,7 @@ import pandas as pd
 
 from polardash.analysis.change.moves import CHANGED, UNJUDGED
 from polardash.analysis.change.noise import Rate, against_few, against_many
-from polardash.analysis.change.switching import SHUFFLES, clear_side
+from polardash.analysis.change.switching import SHUFFLES
 from polardash.errors import InputError, Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.charts import Chart, axis, hover
@@ -36,7 +36,7 @@ def community_rate(study: Study) -> Rate:
     if not len(rows := periods.firmly_placed(study)):
         raise Unavailable(periods.NONE_PLACED)
     fate = study.get(community_moves).moves.fate[rows]
-    null = study.get(shuffled_fates)[:, study.scope.accounts]
+    null = study.get(shuffled_fates).compress(study.scope.accounts, axis=1)
     draws = (null == CHANGED).sum(axis=1), (null != UNJUDGED).sum(axis=1)
     return against_few(int((fate == CHANGED).sum()), len(rows), *draws)
 
@@ -82,7 +82,7 @@ def switching(study: Study) -> Answer:
             pd.DataFrame(columns=["figure", "value"]), Tiles([]), str(reason), "", controls
         )
     (found, chosen), sides = periods.judged(study), sides_of(study)
-    origin = clear_side(found.ties[chosen & found.switched, 0])
+    origin = found.sides[:, 0][chosen & found.switched]
     figures = {"judged": rate.judged, "switched": rate.switched, "rate": rate.observed}
     figures |= {"noise_rate": rate.noise, "p": rate.p}
     everyone = counted(len(accounts.selected_accounts(study)), "account")
@@ -93,7 +93,7 @@ def switching(study: Study) -> Answer:
     for pole in POLES:
         way = f"{sides.name(pole)} to {sides.name(-pole)}"
         figures[way] = moved = int((origin == pole).sum())
-        start = (clear_side(found.ties[chosen, 0]) == pole).sum()
+        start = int(np.count_nonzero(chosen & (found.sides[:, 0] == pole)))
         note = f"of {number(start)} on {sides.phrase(pole)} at first"
         tiles.append(Tile(number(moved), way, note, tone=sides.tone(-pole)))
     tiles.append(Tile(number(rate.judged), "Judged", f"of {everyone}"))
@@ -127,7 +127,7 @@ def switch_noise(study: Study) -> Answer:
         rows.append((what, "time shuffled", rate.noise, rate.low, rate.high, np.nan))
         if what == "side":
             found, chosen = periods.judged(study)
-            judged, switched = found.halves[:, chosen].sum(axis=1)
+            judged, switched = found.halves @ chosen
             rows.append((what, "halves of first period", share_of(switched, judged), *[np.nan] * 3))
         beyond = "beyond noise" if rate.is_real else "within noise"
         verdicts.setdefault("too few to test" if np.isnan(rate.p) else beyond, []).append(what)
