@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from polardash.analysis.mixing import SHUFFLES, Mixing, mixing
+from polardash.analysis.mixing import MOST_SHUFFLED_TIES, SHUFFLES, Mixing, mixing
 from polardash.analysis.sides import Source
 from polardash.errors import Unavailable
 from polardash.panels import accounts, ties
@@ -179,6 +179,9 @@ def permutation_test(study: Study) -> Answer:
         f"observed correlation (z\u00a0=\u00a0{decimal(null.z, 1)}, p\u00a0=\u00a0{null.p:.3f})."
     )
     basis = _basis(study, null.pairs, study.get(evidence)) + (
-        " · shuffled on a sample, which understates z" if null.sampled else ""
+        f" · shuffled on a sample of {MOST_SHUFFLED_TIES:,}, which widens the null to ± "
+        f"{decimal(1.96 * null.shuffled.std(), 3)} and understates z"
+        if null.sampled
+        else ""
     )
     return Answer(table, Chart([trace], layout, 380), finding, basis)

@@ -31,6 +31,7 @@ class Topics:
     words: list[list[str]]
     coherence: np.ndarray
     tried: dict[int, tuple[float, float, float]]
+    stability: float = np.nan
 
     def of(self, text: np.ndarray) -> np.ndarray:
         """The topic of each of these text numbers, and 0 for NONE."""
@@ -40,7 +41,7 @@ class Topics:
         return f"{number}. {self.names[number]}" if number else "No topic"
 
 
-@stage("Finding topics", version=5)
+@stage("Finding topics", version=6)
 def text_topics(
     data: Dataset,
     terms: Terms,
@@ -69,9 +70,8 @@ def text_topics(
     number[order] = 1 + np.arange(len(order))
     listed: list[list[str]] = [[], *(words.take(found.words[row]).to_pylist() for row in order)]
     names = [", ".join(top[:_WORDS_IN_NAME]) for top in listed]
-    return Topics(
-        number[found.topic], names, listed, np.r_[np.nan, found.coherence[order]], found.tried
-    )
+    coherence = np.r_[np.nan, found.coherence[order]]
+    return Topics(number[found.topic], names, listed, coherence, found.tried, found.stability)
 
 
 @stage("Counting each topic's posts")

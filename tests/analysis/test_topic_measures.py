@@ -10,6 +10,7 @@ from sklearn.decomposition import LatentDirichletAllocation
 
 from polardash.analysis.topics import engagement, factors, model
 from polardash.analysis.topics.bridging import bridging
+from polardash.analysis.topics.model import placed_alike
 
 
 def blocks(topics, texts=300):
@@ -87,3 +88,10 @@ def test_z_is_over_messages_and_unused_topics_stay_missing():
     z = 1.5 / np.sqrt(35 / 12)
     assert engagement.topic_z(values, topic, 3) == pytest.approx([-z, np.nan, z], nan_ok=True)
     assert engagement.kruskal_wallis(values, topic)[:2] == pytest.approx((27 / 7, 1))
+
+
+def test_two_models_place_texts_alike_whatever_they_call_their_topics():
+    texts = sparse.csr_array(np.eye(4))
+    one, other = np.array([[[1, 1, 0, 0], [0, 0, 1, 1]], [[0, 1, 1, 1], [1, 0, 0, 0]]], float)
+    assert placed_alike(texts, one, one[::-1]) == 1
+    assert placed_alike(texts, one, other) == 0.75

@@ -10,7 +10,7 @@ from polardash.analysis.counting import distinct
 # Core accounts appear in three of four stretches of the whole span.
 CORE_STRETCHES, CORE_SHARE = 12, 0.75
 FEWEST_CASES = 10
-_MOST_TRADED = 40_000
+MOST_TRADED = 40_000
 
 
 def share(
@@ -124,7 +124,7 @@ def traded_visits(
     Windows are paired off again and again, and share out the accounts that only one of them has.
     Shuffling posts would not do: people post in sittings, and would seem to come more often.
     """
-    kept = (random.random(account.max(initial=0) + 1) * len(account) <= _MOST_TRADED)[account]
+    kept = (random.random(account.max(initial=0) + 1) * len(account) <= MOST_TRADED)[account]
     window, account, used = window[kept], account[kept].astype(np.int64), distinct(window)
     pair = np.zeros(count, np.int16)
     for _ in range(2 * len(used).bit_length() + 4):

@@ -18,7 +18,7 @@ SEED_TAGS, BAG_TAGS = 5, 100
 LDA_TOPICS, LDA_LEAST_USERS, LDA_LARGEST_SHARE = 20, 10, 0.75
 EMBEDDING_SIZE = 100
 _STEPS = 20
-_FITTED_ACCOUNTS, _BATCH = 8000, 50_000
+FITTED_ACCOUNTS, _BATCH = 8000, 50_000
 
 
 def propagation(graph: sparse.csr_array) -> Method:
@@ -111,5 +111,5 @@ def regression(features: np.ndarray | sparse.csr_array, covered: np.ndarray) -> 
 def _fullest(counts: sparse.csr_array) -> sparse.csr_array:
     """The rows with most entries, which say most about what goes together."""
     entries = np.diff(counts.indptr)
-    rows = np.argsort(-entries, kind="stable")[:_FITTED_ACCOUNTS]
+    rows = np.argsort(-entries, kind="stable")[:FITTED_ACCOUNTS]
     return counts[rows[entries[rows] > 0]]

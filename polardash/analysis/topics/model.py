@@ -15,17 +15,21 @@ TEXTS_PER_TOPIC = 5
 LEAST_FIT = 0.05
 # Another sample of the texts moves a model's merit by about this share.
 _AS_GOOD = 0.1
-_FITTED_TEXTS, _MOST_WORDS = 15_000, 4000
+FITTED_TEXTS, _MOST_WORDS = 15_000, 4000
 
 
 @dataclass(frozen=True)
 class Model:
-    """`topic` is each text's row of `words`, or −1. `words` holds each topic's top columns."""
+    """`topic` is each text's row of `words`, or −1. `words` holds each topic's top columns.
+
+    If it was fitted to a sample, `stability` is the share of texts that a second one places alike.
+    """
 
     topic: np.ndarray
     words: list[np.ndarray]
     coherence: np.ndarray
     tried: dict[int, tuple[float, float, float]]
+    stability: float
 
 
 def modelled_words(counts: sparse.csr_array) -> np.ndarray:
@@ -47,9 +51,10 @@ def fit(counts: sparse.csr_array, method: str, count: int, seed: int) -> Model:
     """A `count` of 0 tries several, and keeps the best."""
     weighted = factors.tf_idf(counts, factors.inverse_frequency(counts))
     worded = np.flatnonzero(np.diff(counts.indptr))
-    sample = np.sort(np.random.default_rng(seed).permutation(worded)[:_FITTED_TEXTS])
-    factor, fitted = (factors.lda, counts) if method == "lda" else (factors.nmf, weighted)
-    fitted, texts_by_word = fitted[sample], sparse.csr_array(counts[worded].T).sign()
+    shuffled = np.random.default_rng(seed).permutation(worded)
+    sample, second = np.sort(shuffled[:FITTED_TEXTS]), np.sort(shuffled[-FITTED_TEXTS:])
+    factor, factored = (factors.lda, counts) if method == "lda" else (factors.nmf, weighted)
+    fitted, texts_by_word = factored[sample], sparse.csr_array(counts[worded].T).sign()
 
     candidates = [n for n in COUNTS_TRIED if n <= most_topics(counts)] or [2]
     models, tried, sampled = {}, {}, weighted[sample]
@@ -66,7 +71,20 @@ def fit(counts: sparse.csr_array, method: str, count: int, seed: int) -> Model:
     fits = weighted @ factors.unit_rows(weights).T
     topic = (factors.lda_mixtures(counts, weights) if method == "lda" else fits).argmax(axis=1)
     topic[fits[np.arange(len(topic)), topic] < LEAST_FIT] = -1
-    return Model(topic, words, scores, tried)
+    stability = np.nan
+    if len(worded) > FITTED_TEXTS:
+        again = factor(factored[second], len(weights), seed)
+        stability = placed_alike(weighted[second], weights, again)
+    return Model(topic, words, scores, tried, stability)
+
+
+def placed_alike(weighted: sparse.csr_array, one: np.ndarray, other: np.ndarray) -> float:
+    """The share of texts with the same nearest topic in two models, with topics paired off."""
+    from scipy.optimize import linear_sum_assignment
+
+    nearest = [(weighted @ factors.unit_rows(model).T).argmax(axis=1) for model in (one, other)]
+    shared = sparse.coo_array((np.ones(weighted.shape[0]), nearest)).toarray()
+    return float(shared[linear_sum_assignment(shared, maximize=True)].sum() / shared.sum())
 
 
 def best_count(tried: dict[int, tuple[float, float, float]]) -> int:

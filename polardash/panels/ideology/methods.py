@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from polardash.analysis.ideology.methods import FITTED_ACCOUNTS
 from polardash.panels.ideology.terms import METHODS, spoken
 from polardash.panels.kit import wording
 from polardash.panels.kit.drawings import Cell
@@ -67,6 +68,11 @@ def ideology_methods(study: Study) -> Answer:
         f"{counted(count, 'author')} · training labels: {', '.join(labelled)} · embeddings: "
         f"{EMBEDDINGS[study.settings.embedding].lower()}"
     )
+    if count > FITTED_ACCOUNTS:
+        basis += (
+            f" · topics and axes are learnt from the {FITTED_ACCOUNTS:,} fullest accounts, and the "
+            "accuracy includes that error"
+        )
     return Answer(table, drawing, finding, basis)
 
 

@@ -3,7 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from polardash.analysis.change.prediction import FEWEST_CASES, FOLDS, ROC_POINTS, Skill
+from polardash.analysis.change.features import PATH_SOURCES
+from polardash.analysis.change.prediction import (
+    FEWEST_CASES,
+    FOLDS,
+    MOST_PER_OUTCOME,
+    ROC_POINTS,
+    Skill,
+)
 from polardash.errors import Unavailable
 from polardash.panels.kit.charts import Chart, axis, guide, hover, plain
 from polardash.panels.kit.drawings import Tiles
@@ -110,6 +117,11 @@ def switch_prediction(study: Study) -> Answer:
     rate = (side_rate if TARGET.of(study) == "side" else community_rate)(study)
     basis = f"{found.outcome.sum():,} of {counted(len(found.outcome), 'account')} · {FOLDS} folds"
     finding = _finding(skills) + " These changes are themselves within noise." * (not rate.is_real)
+    if max(found.outcome.sum(), (~found.outcome).sum()) > MOST_PER_OUTCOME:
+        basis += (
+            f" of a sample of up to {MOST_PER_OUTCOME:,} of each kind, as the intervals allow for"
+        )
+    basis += f" · betweenness from at most {PATH_SOURCES} accounts' paths"
     basis += "" if "topics" in skills else " · too little text for topics"
 
     def curves() -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from polardash.analysis.change.divide import FEWEST_TIES_PER_SIDE
+from polardash.analysis.change.structure import MOST_TRADED
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.charts import Chart, Figure, axis, hover, multiples
@@ -11,10 +12,10 @@ from polardash.panels.kit.panel import Answer, panel
 from polardash.panels.kit.wording import counted, decimal, listing, number, sentence
 from polardash.panels.timeline import series
 from polardash.panels.timeline.effects import directions, tests_against
-from polardash.panels.timeline.frame import Frame, frame_of, undated
+from polardash.panels.timeline.frame import Frame, frame_of, undated, volume
 from polardash.panels.timeline.series import Series, typical
 from polardash.pipeline.study import Study
-from polardash.pipeline.timeline import window_measures
+from polardash.pipeline.timeline import TIME_SHUFFLES, timeline, window_measures
 
 _ATTENTION_BINS, _FEWEST_IN_BIN = 6, 2
 
@@ -96,6 +97,14 @@ def measures_over_time(study: Study) -> Answer:
     basis = [counted(measured.core_accounts, "core user"), "dotted: chance"]
     if any(one.name == "vocabulary" for one in found):
         basis.insert(1, f"samples of {number(measured.sampled_words)} words")
+    if np.sum(list(volume(undated(study))["accounts"].values())) > MOST_TRADED:
+        # At its widest, for a share of one half.
+        margin = (
+            1.96 * 0.5 / np.sqrt(TIME_SHUFFLES * MOST_TRADED / len(study.get(timeline).windows))
+        )
+        basis[-1] += (
+            f", for newcomers and core users from a sample (about ± {100 * margin:.1f} points)"
+        )
     table = frame.calendar.table({one.name: one.values for one in found})
     chart = multiples([f"<b>{one.title}</b>" for one in found], plots, 180)
     finding = f"In the average {frame.unit}, {claim}."

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from polardash.analysis.topics.model import best_count
+from polardash.analysis.topics.model import FITTED_TEXTS, best_count
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.charts import Chart, axis, guide, hover
@@ -73,6 +73,11 @@ def topic_list(study: Study) -> Answer:
         f"shares of {counted(whole.sum(), 'post')}, of which {percent(whole[0] / whole.sum())} fit "
         f"no topic · by {method}"
     )
+    if not np.isnan(stability := study.get(text_topics).stability):
+        basis += (
+            f" on a sample of {FITTED_TEXTS:,} texts; a second sample places "
+            f"{percent(stability)} of texts alike"
+        )
     return Answer(table, grid(table, columns), finding, basis)
 
 
