@@ -4,12 +4,46 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from threading import Lock
 from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from polardash.errors import PolardashError
 
 T = TypeVar("T")
 CLUSTER = "POLARDASH_CLUSTER"
+
+
+class _OneThreadEach:
+    """While any stage runs, BLAS keeps to the calling thread.
+
+    Stages have threads of their own, which BLAS's spinning ones only slow down, and its sums
+    would depend on the number of cores. The limit holds for the whole process, so it is counted.
+    """
+
+    def __init__(self) -> None:
+        self._guard, self._users = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._guard:
+            if not self._users:
+                self._limit = _thread_pools().limit(limits=1, user_api="blas")
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._guard:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+one_thread_each = _OneThreadEach()
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def has_cluster() -> bool:

@@ -1,5 +1,6 @@
 """Paths and helpers that tests share."""
 
+import io
 import json
 import os
 import subprocess
@@ -34,6 +35,12 @@ def plant(folder, *options):
     command = [sys.executable, reference("tools/plant.py"), folder, *map(str, options)]
     subprocess.run(command, check=True, capture_output=True)
     return folder
+
+
+def written(write, *arguments):
+    """What a function writes to the file that is its last argument."""
+    write(*arguments, file := io.BytesIO())
+    return file.getvalue()
 
 
 def graph_of(*edges, directed=True):

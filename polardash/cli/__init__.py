@@ -28,7 +28,7 @@ def main() -> None:
 
 def _trim_start_up() -> None:
     """Loading libraries is a third of the core study's time, even on half a million posts."""
-    # Stages run side by side on their own threads, which BLAS's spinning ones would only slow.
+    # Stages run on threads of their own, so these need not even start.
     for pool in ("OPENBLAS", "OMP"):
         os.environ.setdefault(f"{pool}_NUM_THREADS", "1")
     # Each import sets off searches for garbage, and so does the exit.

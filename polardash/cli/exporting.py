@@ -2,9 +2,9 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 import click
 
@@ -41,7 +41,8 @@ def export(
     check_options(selection)
     with _presentation(name, public_accounts(pseudonymize, public)) as shown:
         ending = output.suffix.lower() if output else default_ending(table)
-        _write(export_file(shown.study.view(selection), table, ending), output)
+        with _opened(output) as file:
+            export_file(shown.study.view(selection), table, ending, file)
 
 
 @click.command()
@@ -58,8 +59,11 @@ def report(name: str, output: Path, everything: bool, pseudonymize: bool, public
         from polardash.report.slides import slide_deck as make
     else:
         raise InputError(f"Cannot write “{output}”. Its name must end in .html or .pptx.")
-    with _presentation(name, public_accounts(pseudonymize, public)) as shown:
-        _write(make(shown, everything), output)
+    with (
+        _presentation(name, public_accounts(pseudonymize, public)) as shown,
+        _opened(output) as file,
+    ):
+        file.write(make(shown, everything))
     real = "" if pseudonymize else " It names real accounts; --pseudonymize would not."
     print(f"Wrote {output}.{real}")
 
@@ -80,14 +84,10 @@ def _check_folder(output: Path | None) -> None:
         raise InputError(f"Cannot write “{output}”: there is no folder {output.parent}.")
 
 
-def _write(content: bytes, output: Path | None) -> None:
+def _opened(output: Path | None) -> AbstractContextManager[IO[bytes]]:
     from polardash.store.atomic import replacing
 
-    if output is None:
-        sys.stdout.buffer.write(content)
-    else:
-        with replacing(output) as file:
-            file.write(content)
+    return replacing(output) if output else nullcontext(sys.stdout.buffer)
 
 
 COMMANDS = (export, report)

@@ -80,14 +80,14 @@ def post_rows(study: Study) -> pd.DataFrame:
     found = study.optional(text_topics)
     topic = found.of(posts.text[rows]).astype(np.int64) if found else None
     kind = posts.kind[rows]
-    flags = {"repost": REPOST, "reply": REPLY, "quote": QUOTE}
+    flags, kinds = (REPOST, REPLY, QUOTE), pa.array(["repost", "reply", "quote", "post"])
     target = np.where(posts.target[rows] == NONE, posts.quoted[rows], posts.target[rows])
     return pd.DataFrame(
         {
             "id": column(data.post_ids, rows),
             "author": column(data.handles, posts.author[rows]),
             "time": pd.to_datetime(posts.time[rows].astype("datetime64[s]"), utc=True),
-            "kind": np.select([kind & flag != 0 for flag in flags.values()], list(flags), "post"),
+            "kind": column(kinds, np.select([kind & flag != 0 for flag in flags], range(3), 3)),
             "target_author": column(data.handles, target),
             "text": column(data.texts, posts.text[rows]),
             "topic": None if topic is None else pd.arrays.IntegerArray(topic, topic == 0),
@@ -101,7 +101,7 @@ def edge_rows(study: Study) -> pd.DataFrame:
     source, target = edge_ends(graph.weights)
     once = np.flatnonzero(graph.directed | (source < target))
     names = {
-        n: study.data.names(graph.accounts[end[once]])
+        n: pd.Series(study.data.handles.take(graph.accounts[end[once]]), dtype="str")
         for n, end in (("source", source), ("target", target))
     }
     return pd.DataFrame({**names, "weight": accounts.whole(graph.weights.data[once])})

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from polardash.dataset import Dataset
 from polardash.errors import PolardashError, Unavailable
+from polardash.parallel import one_thread_each
 from polardash.pipeline import network, scores, text
 from polardash.pipeline.memory import Memory
 from polardash.pipeline.scope import Scope, stages_behind
@@ -199,7 +200,7 @@ class Study:
     def _compute(self, stage: Stage[Any]) -> Any:
         try:
             arguments = {name: self._argument(stage, name) for name in stage.inputs}
-            with self.progress(stage):
+            with self.progress(stage), one_thread_each:
                 return stage.run(**arguments)
         except Unavailable as reason:
             return reason.with_traceback(None)

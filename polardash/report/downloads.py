@@ -1,8 +1,8 @@
 """Any table, figure or network as a file, by the ending of its name."""
 
-import io
 import json
 import re
+from typing import IO
 
 import pandas as pd
 
@@ -21,21 +21,23 @@ def default_ending(name: str) -> str:
     return ".json" if name in exports.RECORDS else GRAPHS[0] if name == NETWORK else ".csv"
 
 
-def export_file(study: Study, name: str, ending: str) -> bytes:
+def export_file(study: Study, name: str, ending: str, file: IO[bytes]) -> None:
+    """Nothing is written until all is computed."""
     endings = GRAPHS if name == NETWORK else (*files.ENDINGS, *PICTURES)
     if ending not in endings:
         raise InputError(f"“{name}” can be written as {', '.join(endings)}, not as “{ending}”.")
     if name == NETWORK:
-        return _network_file(study, ending)
-    if ending in PICTURES:
+        _write_network(study, ending, file)
+    elif ending in PICTURES:
         from polardash.report.pictures import paint
 
         panel = find_panel(name)
-        return paint([titled_figure(study, panel, panel.answer(study))], ending[1:])[0]
-    if name in exports.RECORDS and ending == ".json":
-        return json.dumps(exports.RECORDS[name](study), indent=1).encode() + b"\n"
-    table = exports.table(study, name)
-    return files.encode(_unlinkable(table) if study.hidden else table, ending)
+        file.write(paint([titled_figure(study, panel, panel.answer(study))], ending[1:])[0])
+    elif name in exports.RECORDS and ending == ".json":
+        file.write(json.dumps(exports.RECORDS[name](study), indent=1).encode() + b"\n")
+    else:
+        table = exports.table(study, name)
+        files.write_table(_unlinkable(table) if study.hidden else table, ending, file)
 
 
 def _unlinkable(table: pd.DataFrame) -> pd.DataFrame:
@@ -48,7 +50,7 @@ def _unlinkable(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(order, kind="stable") if order else table
 
 
-def _network_file(study: Study, ending: str) -> bytes:
+def _write_network(study: Study, ending: str, file: IO[bytes]) -> None:
     """The whole network for Gephi, with positions, colours, sides and communities."""
     import networkx as nx
 
@@ -74,6 +76,4 @@ def _network_file(study: Study, ending: str) -> bytes:
             }
         else:
             node.update(colour)
-    content = io.BytesIO()
-    (nx.write_gexf if ending == ".gexf" else nx.write_graphml)(graph, content, prettyprint=False)
-    return content.getvalue()
+    (nx.write_gexf if ending == ".gexf" else nx.write_graphml)(graph, file, prettyprint=False)

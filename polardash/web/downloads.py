@@ -1,7 +1,8 @@
 """Files from the dashboard: a panel's table or figure, the network, the report and the slides."""
 
 import codecs
-import io
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 import flask
 import orjson
@@ -16,6 +17,7 @@ from polardash.report.downloads import export_file
 from polardash.selection import Selection
 from polardash.web.library import Library, View
 
+_IN_MEMORY_BYTES = 64 << 20
 _READ_ONLY = "This dashboard is read-only. Its panels download as CSV and as images."
 
 
@@ -34,11 +36,11 @@ def add_routes(server: flask.Flask, library: Library) -> None:
         if library.read_only and not (name in PANELS and ending == "csv"):
             raise InputError(_READ_ONLY)
         here = view()
-        content = here.ask(lambda study: export_file(study, name, f".{ending}"), wait=True)
+        file = _new_file()
         # The byte-order mark makes Excel read it as UTF-8.
-        return _attachment(
-            codecs.BOM_UTF8 * (ending == "csv") + content, f"{here.entry.name}-{name}.{ending}"
-        )
+        file.write(codecs.BOM_UTF8 * (ending == "csv"))
+        here.ask(lambda study: export_file(study, name, f".{ending}", file), wait=True)
+        return _attachment(file, f"{here.entry.name}-{name}.{ending}")
 
     @server.route("/figure/<name>.json")
     def figure(name: str) -> flask.Response:
@@ -63,19 +65,24 @@ def add_routes(server: flask.Flask, library: Library) -> None:
             public = tuple(filter(None, map(str.strip, asked.get("public", "").split(","))))
             mask = mask_for(here.entry, study, public)
         shown = Presentation.of(here.entry, study, mask)
-        everything = asked.get("scope") == "all"
+        everything, file = asked.get("scope") == "all", _new_file()
         if ending == "html":
             from polardash.report.document import html_report
 
-            content = html_report(shown, everything)
+            file.write(html_report(shown, everything))
         elif ending == "pptx":
             from polardash.report.slides import slide_deck
 
-            content = slide_deck(shown, everything)
+            file.write(slide_deck(shown, everything))
         else:
-            content = export_file(shown.study, "network", f".{ending}")
-        return _attachment(content, f"{shown.text(here.entry.name)}.{ending}")
+            export_file(shown.study, "network", f".{ending}", file)
+        return _attachment(file, f"{shown.text(here.entry.name)}.{ending}")
 
 
-def _attachment(content: bytes, name: str) -> flask.Response:
-    return flask.send_file(io.BytesIO(content), as_attachment=True, download_name=name)
+def _new_file() -> IO[bytes]:
+    return SpooledTemporaryFile(_IN_MEMORY_BYTES)
+
+
+def _attachment(file: IO[bytes], name: str) -> flask.Response:
+    file.seek(0)
+    return flask.send_file(file, as_attachment=True, download_name=name)

@@ -12,12 +12,12 @@ import pytest
 
 import polardash
 from polardash.errors import InputError, Unavailable
-from polardash.panels.files import encode
+from polardash.panels.files import write_table
 from polardash.panels.kit.markup import drawing_html
 from polardash.panels.pages import PANELS
 from polardash.pipeline.memory import Memory
 from polardash.selection import SHARED_OPTIONS, Selection
-from tests.support import EXAMPLES, two_camps
+from tests.support import EXAMPLES, two_camps, written
 
 HOSTILE = "<b>x</b></script>"
 
@@ -55,7 +55,7 @@ def check_every_panel(conversation, account):
             silent.add(name)
             continue
         assert not re.search(r"\b(nan|inf|None)\b(?! of)", f"{answer.finding} {answer.basis}"), name
-        assert encode(answer.whole_table()), name
+        assert written(write_table, answer.whole_table(), ".csv"), name
         figure = go.Figure(answer.drawing.figure()).to_json(engine="json")
         assert "<b>x" not in drawing_html(answer.drawing, name), name
         assert "\\u003cb\\u003ex" not in figure and "<b>x" not in figure, name

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import polardash
 from polardash import PolardashError
-from polardash.panels.files import encode
+from polardash.panels.files import write_table
 from polardash.selection import Selection
+from tests.support import written
 
 
 @pytest.mark.parametrize(
@@ -114,6 +115,10 @@ def test_a_networkx_graph_goes_in_and_comes_out():
 
 def test_text_stays_text_in_a_spreadsheet():
     table = pd.DataFrame({"text": ["=1+1", "@ann", "plain"], "score": [-1.5, 2, 3]})
-    assert encode(table).decode().splitlines()[1:] == ["'=1+1,-1.5", "'@ann,2.0", "plain,3.0"]
-    cell = openpyxl.load_workbook(io.BytesIO(encode(table, ".xlsx"))).active["A2"]
+    assert written(write_table, table, ".csv").decode().splitlines()[1:] == [
+        "'=1+1,-1.5",
+        "'@ann,2",
+        "plain,3",
+    ]
+    cell = openpyxl.load_workbook(io.BytesIO(written(write_table, table, ".xlsx"))).active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")

@@ -22,7 +22,7 @@ from polardash.selection import Selection
 from polardash.settings import Settings
 from polardash.store.story import Slide, editing_story
 from polardash.store.workspace import Workspace
-from tests.support import ROOT, page_text
+from tests.support import ROOT, page_text, written
 
 
 def masked(entry, public=()):
@@ -72,11 +72,13 @@ def test_congress_report_and_exports_name_no_one(stored_congress):
         for options in ("", "terms=hashtags", "terms=mentions") if name == "word_table" else ("",):
             try:
                 texts.append(
-                    export_file(shown.study.view(Selection.parse(options)), name, ".json").decode()
+                    written(
+                        export_file, shown.study.view(Selection.parse(options)), name, ".json"
+                    ).decode()
                 )
             except (Unavailable, InputError) as reason:
                 texts.append(str(reason))
-    texts.append(export_file(shown.study, "network", ".gexf").decode())
+    texts.append(written(export_file, shown.study, "network", ".gexf").decode())
     # Ordinary words are those that the posts, or the program itself, write in lower case.
     posts = " ".join(stored_congress.open().texts.to_pylist())
     source = " ".join(
@@ -97,16 +99,18 @@ def test_congress_report_and_exports_name_no_one(stored_congress):
 def test_the_numbers_stay_and_public_accounts_keep_their_names(workspace):
     entry = workspace.entry("demo")
     real, hidden = Study.of(entry), masked(entry, ("@brightgridnow",)).study
-    assert export_file(hidden, "summary", ".json") == export_file(real, "summary", ".json")
+    assert written(export_file, hidden, "summary", ".json") == written(
+        export_file, real, "summary", ".json"
+    )
     before, after = (
         exports.table(study, "word_table").set_index("word").z for study in (real, hidden)
     )
     assert HIDDEN not in after and len(after) > 500 and (after == before[after.index]).all()
-    accounts = pd.read_csv(io.BytesIO(export_file(hidden, "accounts", ".csv")))
+    accounts = pd.read_csv(io.BytesIO(written(export_file, hidden, "accounts", ".csv")))
     assert accounts.account[~accounts.account.str.startswith("anon-")].tolist() == ["BrightGridNow"]
     assert accounts.account.is_monotonic_increasing and accounts.account.is_unique
     assert not {"name", "location", "state"} & set(accounts)
-    assert not {"id", "text"} & set(json.loads(export_file(hidden, "posts", ".json"))[0])
+    assert not {"id", "text"} & set(json.loads(written(export_file, hidden, "posts", ".json"))[0])
 
 
 def test_pseudonyms_are_keyed(workspace, tmp_path):
@@ -128,7 +132,8 @@ def test_pseudonyms_are_keyed(workspace, tmp_path):
 )
 def test_a_filter_cannot_single_anyone_out(workspace, query):
     with pytest.raises(PolardashError, match=r"pseudonymous|anonymous"):
-        export_file(
+        written(
+            export_file,
             masked(workspace.entry("demo")).study.view(Selection.parse(query)),
             "leaderboard",
             ".csv",

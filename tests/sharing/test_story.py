@@ -16,7 +16,7 @@ from polardash.selection import Selection
 from polardash.store import story as storage
 from polardash.store.story import Slide, editing_story, read_story
 from tests.panels.test_contract import HOSTILE, check_every_panel
-from tests.support import page_text
+from tests.support import page_text, written
 
 
 def shown(workspace):
@@ -99,8 +99,8 @@ def test_a_crash_or_a_damaged_file_overwrites_nothing(tmp_path, monkeypatch):
 )
 def test_the_network_goes_to_gephi(workspace, ending, read):
     study = shown(workspace).study
-    graph = read(io.BytesIO(export_file(study, "network", ending)))
-    summary = json.loads(export_file(study, "summary", ".json"))
+    graph = read(io.BytesIO(written(export_file, study, "network", ending)))
+    summary = json.loads(written(export_file, study, "summary", ".json"))
     assert (len(graph), graph.number_of_edges()) == (summary["nodes"], summary["edges"])
     node = graph.nodes["BrightGridNow"]
     assert (node["side"], node["community"]) == ("Left", 1)
