@@ -2,7 +2,9 @@
 
 import logging
 import multiprocessing
+import signal
 import socket
+import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -57,6 +59,8 @@ def serve(
 
 
 def _answer(site: Site, listener: socket.socket, ready: Callable[[], None]) -> None:
+    # Service managers and Docker stop a server with SIGTERM. It then clears up as after Ctrl+C.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     library = Library(site.workspace, site.read_only, site.public)
     try:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
