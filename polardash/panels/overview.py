@@ -33,7 +33,7 @@ def glance(study: Study) -> Answer:
     figures = {"posts": float(posts), "accounts": len(rows)}
     sent = counted(ties.side_flows(study).sum(), study.settings.relation, noun)
     figures["authors"] = authors = int(np.count_nonzero(study.scope.authors))
-    others = f"; {len(rows) - authors:,} more were only {accounts.tie_verb(study)}" * (
+    others = f"; {len(rows) - authors:,} more only {accounts.tie_verb(study)}" * (
         len(rows) > authors
     )
     tiles = [

@@ -12,7 +12,7 @@ RARE_BELOW = 0.01
 
 @dataclass(frozen=True)
 class Rate:
-    """`low` to `high` is where noise alone puts the rate 95 times in 100."""
+    """`low` to `high` is where noise alone nearly always puts the rate. Beyond it, it is real."""
 
     switched: int
     judged: int
@@ -36,7 +36,7 @@ class Rate:
 
 def against_many(switched: int, judged: int, draws: np.ndarray) -> Rate:
     """A permutation test. `draws` counts the switchers among the same accounts."""
-    low, high = np.quantile(draws / judged, [0.025, 0.975])
+    low, high = np.quantile(draws / judged, [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2])
     p = (1 + (draws >= switched).sum()) / (1 + len(draws))
     return Rate(switched, judged, float(draws.mean() / judged), float(low), float(high), float(p))
 
@@ -55,6 +55,9 @@ def against_few(switched: int, judged: int, draws: np.ndarray, draws_judged: np.
     variance = 2 * pooled * (1 - pooled) * (1 / judged + 1 / draws_judged.sum())
     if len(rates) > 1:
         variance = max(variance, rates.var(ddof=1) * (1 + 1 / len(rates)))
-    margin, p = ndtri(0.975) * variance**0.5, ndtr((noise - switched / judged) / variance**0.5)
+    margin, p = (
+        ndtri(1 - SIGNIFICANCE) * variance**0.5,
+        ndtr((noise - switched / judged) / variance**0.5),
+    )
     low, high = np.clip([noise - margin, noise + margin], 0, 1)
     return Rate(switched, judged, float(noise), float(low), float(high), float(p))

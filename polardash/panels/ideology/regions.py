@@ -157,6 +157,8 @@ def state_map(study: Study) -> Answer:
         "x": 0.5,
         "outlinewidth": 0,
         "tickformat": ".0%",
+        "tickangle": 0,
+        "nticks": 4,
     }
     shades = {"colorscale": scale, "zmin": limits[0], "zmax": limits[1], "colorbar": key}
     rough = tiles(table.share[table.few_accounts].to_dict()) | shades
@@ -241,20 +243,21 @@ def region_ranking(study: Study) -> Answer:
         ]
     ticks = [plain(row.region[:24]) + "*" * row.few_accounts for row in shown.itertuples()]
     label = plain(trait.choice.options[trait.choice.of(study)])
+    overall = float(np.average(table.share, weights=table.accounts))
     layout = {
         "xaxis": axis(f"{label}, share of accounts", tickformat="~%", rangemode="tozero"),
         "yaxis": axis(tickvals=rows.tolist(), ticktext=ticks, autorange="reversed", showgrid=False),
-        "shapes": [guide(float(np.average(table.share, weights=table.accounts)), label="All")],
+        "shapes": [guide(overall, label="All")],
     }
     basis = (
         f"{len(shown)} of {counted(len(table), 'region')} · "
         f"{counted(table.accounts.sum(), 'account')}"
     )
     basis += f" · * fewer than {FEW_ACCOUNTS}" * bool(shown.few_accounts.any())
-    chart, finding = (
-        Chart([trace], layout, 90 + 19 * max(len(shown), 4)),
-        _finding(table, trait.phrase, "region"),
-    )
+    chart = Chart([trace], layout, 90 + 19 * max(len(shown), 4))
+    finding = _finding(table, trait.phrase, "region")
+    if column == _US_STATES:  # The map beside it names the extremes.
+        finding = f"Over all states, {percent(overall)} of accounts are {trait.phrase}."
     return Answer(
         table.reset_index(drop=True), chart, finding, basis, _offered(choice, trait.choice)
     )

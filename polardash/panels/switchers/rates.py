@@ -108,7 +108,7 @@ def switching(study: Study) -> Answer:
     "Switching against noise",
     "Few reposts and unsteady clustering make accounts seem to move. Shuffling each account's "
     "reposts between the periods keeps all of that and removes real change; whiskers show where "
-    "95% of shuffles fall. Real switchers also flip in some shuffles, so this noise errs high. "
+    "nearly all shuffles fall. Real switchers also flip in some shuffles, so this noise errs high. "
     "Random halves of the first period alone give a second estimate, from less evidence.",
 )
 def switch_noise(study: Study) -> Answer:
