@@ -56,7 +56,8 @@ class Steps:
 def describe_import(name: str, receipt: dict[str, Any]) -> str:
     from polardash.readers.receipt import of_posts
 
-    kinds = ", ".join(f"{receipt[kind]:,} {kind}" for kind in ("reposts", "replies", "quotes"))
+    nouns = {"reposts": "repost", "replies": "reply", "quotes": "quote"}
+    kinds = ", ".join(f"{receipt[n]:,} {one if receipt[n] == 1 else n}" for n, one in nouns.items())
     lines = [
         f"Imported “{name}”: {receipt['posts']:,} posts by {receipt['authors']:,} "
         f"accounts ({kinds})."

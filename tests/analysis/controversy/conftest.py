@@ -1,14 +1,11 @@
 """Planted graphs with known answers, and the shared real data where it is present."""
 
-from pathlib import Path
-
 import networkx as nx
 import numpy as np
 import pytest
 
 from polardash.analysis.graph import largest_component
-
-SHARED = Path(__file__).resolve().parents[3].parent / "shared"
+from tests.support import reference
 
 
 def _planted(shares=(1, 1), crossing=0.1, nodes=1500, degree=8, seed=0, directed=True):
@@ -51,6 +48,4 @@ def karate():
 
 @pytest.fixture(scope="session")
 def shared():
-    if not (SHARED / "data").is_dir():
-        pytest.skip("the shared data is absent")
-    return SHARED
+    return reference("data").parent
