@@ -74,9 +74,14 @@ def assemble(
     ids = raw.select(["id", "target_id", "quoted_id"])
     del raw
     release_memory(len(kept))
+    # One at a time: a second copy of every column would be the import's peak.
     for name in posts:
         posts[name] = posts[name][kept]
-    _complete_from_originals(posts, post_id[kept], original[kept], quoted[kept])
+    post_id, original, quoted = post_id[kept], original[kept], quoted[kept]
+    del text, id_codes
+    release_memory(len(kept))
+    _complete_from_originals(posts, post_id, original, quoted)
+    del post_id, original, quoted
     ends = np.cumsum([len(table) for table in accounts], dtype=int)
     return {
         "posts": pa.table(posts),
@@ -178,8 +183,8 @@ def _complete_from_originals(
     posts: dict[str, np.ndarray], post_id: np.ndarray, original: np.ndarray, quoted: np.ndarray
 ) -> None:
     """Where the original is in the collection, it gives a missing target and a repost's text."""
-    row_of = np.full(max(post_id.max(), original.max(), quoted.max()) + 2, NONE)
-    row_of[post_id] = np.arange(len(post_id))
+    row_of = np.full(max(post_id.max(), original.max(), quoted.max()) + 2, NONE, np.int32)
+    row_of[post_id] = np.arange(len(post_id), dtype=np.int32)
     row_of[NONE] = NONE
     for name, kinds, ids in (("quoted", QUOTE, quoted), ("target", REPOST | REPLY, original)):
         parent = row_of[ids]
