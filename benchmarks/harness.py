@@ -3,13 +3,19 @@
 import os
 import subprocess
 import sys
-import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
 REFERENCE = Path(os.environ.get("POLARDASH_REFERENCE", Path(__file__).parents[2] / "shared"))
 POLARDASH = [sys.executable, "-m", "polardash"]
+# Linux counts a process's peak memory from its parent's, so a small parent stands in between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
 
 
 @dataclass(frozen=True)
@@ -69,15 +75,11 @@ class Bench:
 
 
 def timed(command: list[str | Path], **environment: str) -> Run:
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        command, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    errors = process.stderr.read() if process.stderr else b""
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed:\n{errors.decode()}")
-    return Run(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    launch = [sys.executable, "-c", _LAUNCHER, *command]
+    done = subprocess.run(launch, env=os.environ | environment, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stderr}")
+    return Run(*map(float, done.stdout.split()))
 
 
 def typical(runs: list[Run]) -> Run:

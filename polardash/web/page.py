@@ -134,9 +134,8 @@ def _other_ties(view: View) -> list[Markup]:
         else f"no {RELATIONS[relation]}"
     )
     message = f"This data set has {few} between accounts. Other ties can make its network."
-    return [Markup(html=render("notice", message=message, others=others), className="wide")] * bool(
-        others
-    )
+    offer = Markup(html=render("notice", message=message, others=others), className="wide")
+    return [offer] if others else []
 
 
 def _framed(view: View, page: Page, body: Body, names: list[str]) -> Rendered:
