@@ -14,6 +14,12 @@ TEXT = pa.large_string()
 MISSING = pa.scalar(None, TEXT)
 _DAMAGED_ID = r"^\d([.,]\d+)?[eE]\+\d\d$"
 _PART = 10_000
+# Controls, spaces, and the zero-width and direction marks that come along when a name is copied.
+_UNSEEN = "".join(
+    chr(code)
+    for code in (*range(0x3001), 0xFEFF)
+    if chr(code).isspace() or unicodedata.category(chr(code)) in ("Cc", "Cf")
+)
 _DELETED = ["[deleted]", "[removed]"]
 _DECIMAL_POINT = re.compile(r"[-+]?(\d+|\d{1,3}(,\d{3})+)?(\.\d*)?([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][-+]?\d+)?")
@@ -26,7 +32,7 @@ def text(cells: pa.Array) -> pa.Array:
     if pa.types.is_floating(cells.type):
         cells = per_distinct(cells, lambda numbers: pa.array(map(cell_text, numbers), TEXT))
     cells = cells.cast(TEXT)
-    trimmed = _shortened(cells, pc.utf8_trim_whitespace(cells))
+    trimmed = _shortened(cells, pc.utf8_trim(cells, _UNSEEN))
     return missing_where(trimmed, pc.equal(trimmed, ""))
 
 
@@ -96,7 +102,7 @@ def is_damaged(ids: pa.Array) -> pa.Array:
 
 def account_name(cells: pa.Array) -> pa.Array:
     names = normalised(identifier(cells), "NFKC")
-    names = _shortened(names, pc.utf8_ltrim(names, "@"))
+    names = _shortened(names, pc.utf8_ltrim(names, "@" + _UNSEEN))
     return missing_where(names, pc.is_in(names, pa.array(["", *_DELETED])))
 
 

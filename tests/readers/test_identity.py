@@ -24,6 +24,13 @@ def test_case_and_at_sign_do_not_split_an_account(write):
     assert names(polardash.load(write("author\n@Ann\nann\nAnn\nANN\n[deleted]\n"))) == ["Ann"]
 
 
+def test_unseen_marks_around_a_name_or_an_id_do_not_split_it(write):
+    rows = "id,author\n1,ann\n2,\u200fann\n3,\u202a@\u200eann\u202c\n4,ann\x07\n\ufeff4\u200b,ann\n"
+    conversation = polardash.load(write(rows))
+    assert names(conversation) == ["ann"]
+    assert sorted(conversation.table("posts").id) == ["1", "2", "3", "4"]
+
+
 def test_an_id_in_the_accounts_table_names_the_same_account(write):
     accounts = pd.DataFrame({"account": ["ann"], "id": ["4711"]})
     conversation = polardash.load(write("source,target\nbob,4711\nbob,ann\n"), accounts=accounts)
