@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 import stopwordsiso
 from scipy import sparse
 
+from polardash.analysis.languages import foreign_stop_words, main_language
 from polardash.analysis.links import resolve
 from polardash.analysis.tokens import Terms, tokenise
 from polardash.dataset import Dataset
@@ -17,8 +18,6 @@ from polardash.pipeline.stage import stage
 from polardash.resources import DATA
 
 STOP, WORD, HASHTAG, MENTION = range(4)
-# A further language counts if its own stop words make up this share of the text.
-_LANGUAGE_SHARE = 0.03
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,11 @@ def terms(data: Dataset) -> Terms:
     return tokenise(data.texts, spread)
 
 
-@stage("Choosing stop words")
+@stage("Choosing stop words", version=2)
 def word_kinds(terms: Terms, language: str, stop_words: tuple[str, ...]) -> WordKinds:
     words = terms.words
-    uses = np.bincount(terms.word, terms.uses, len(words))
-    languages = parse_languages(language) or _detect_languages(words, uses)
+    lists = {code: stop_words_of(code) for code in sorted(stopwordsiso.langs())}
+    languages = parse_languages(language) or [main_language(terms, lists) or "en"]
     listed = set().union(*map(stop_words_of, languages), ("rt", "amp", "qt", "via"))
     listed |= {word.lower() for word in stop_words}
 
@@ -50,6 +49,8 @@ def word_kinds(terms: Terms, language: str, stop_words: tuple[str, ...]) -> Word
     # Numbers, and single letters of the alphabetic scripts.
     trivial = pc.match_substring_regex(words, r"^(#?[\pN_]+(st|nd|rd|th|[ap]m)?|[\x{0}-\x{7ff}])$")
     stop = mask(pc.or_(trivial, pc.is_in(words, pa.array(listed, words.type))))
+    if not language:
+        stop[foreign_stop_words(terms, stop, list(lists.values()))] = True
     marked = [mask(pc.starts_with(words, mark)) for mark in "#@"]
     kind = np.select([stop, *marked], [STOP, HASHTAG, MENTION], WORD)
     return WordKinds(kind.astype(np.int8), languages)
@@ -80,23 +81,3 @@ def stop_words_of(language: str) -> set[str]:
     if language == "en":
         return set((DATA / "stopwords-en.txt").read_text("utf-8").split())
     return stopwordsiso.stopwords(language)
-
-
-def _detect_languages(words: pa.Array, uses: np.ndarray) -> list[str]:
-    """Take the language whose stop words cover most of the text, then look again at the rest."""
-    common = np.argsort(-uses, kind="stable")[:1000]
-    share = dict(
-        zip(words.take(common).to_pylist(), uses[common] / max(uses.sum(), 1), strict=True)
-    )
-    lists = {language: stop_words_of(language) for language in sorted(stopwordsiso.langs())}
-    found: list[str] = []
-    while True:
-        covered = {
-            language: sum(part for word, part in share.items() if len(word) > 1 and word in listed)
-            for language, listed in lists.items()
-        }
-        best = max(covered, key=covered.__getitem__)
-        if covered[best] < _LANGUAGE_SHARE:
-            return found or ["en"]
-        found.append(best)
-        share = {word: part for word, part in share.items() if word not in lists[best]}

@@ -100,6 +100,20 @@ def test_stop_words_are_those_of_the_datas_language():
     assert set(polardash.load(posts, stop_words="MIETEN").table("word_clouds").word) == {"gerecht"}
 
 
+@pytest.mark.parametrize("spanish_posts", [0, 5, 200])
+def test_another_languages_stop_words_go_only_where_it_uses_them_most(spanish_posts):
+    # The German list has “war”, and the Spanish one “general” and “usa”.
+    texts = [f"The general is at war with all of the USA, {n}" for n in range(500)]
+    texts += [f"Las familias de los barrios, por lo general, {n}" for n in range(spanish_posts)]
+    posts = pd.DataFrame({"author": "ann", "text": [f"RT @bob: {text}" for text in texts]})
+    posts.loc[len(posts)] = "bob", "RT @cy: the USA"
+    spanish = {"familias", "barrios"} if spanish_posts else set()
+    words = set(polardash.load(posts).table("word_clouds").word)
+    assert words == {"general", "war", "USA"} | spanish
+    only_english = set(polardash.load(posts, language="en").table("word_clouds").word)
+    assert ("los" in only_english) == bool(spanish_posts)
+
+
 def test_a_networkx_graph_goes_in_and_comes_out():
     karate = nx.karate_club_graph()
     graph = polardash.load(karate, labels="club").graph()
