@@ -41,7 +41,7 @@ class Topics:
         return f"{number}. {self.names[number]}" if number else "No topic"
 
 
-@stage("Finding topics", version=6)
+@stage("Finding topics", version=7)
 def text_topics(
     data: Dataset,
     terms: Terms,

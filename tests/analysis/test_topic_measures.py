@@ -32,6 +32,14 @@ def test_the_number_of_topics_and_each_texts_are_found(method, topics):
     assert found.topic[-1] == -1
 
 
+def test_one_word_greetings_are_no_topic():
+    counts, truth = blocks(3)
+    greetings = np.ones((100, 1), np.float32)
+    found = model.fit(sparse.csr_array(sparse.block_diag([counts, greetings])), "nmf", 0, 0)
+    assert len(found.words) == len(set(zip(truth, found.topic, strict=False))) == 3
+    assert set(found.topic[len(truth) :]) == {-1}
+
+
 def test_lda_infers_what_scikit_learn_does():
     counts, _ = blocks(3)
     theirs = LatentDirichletAllocation(3, doc_topic_prior=factors.TOPIC_PRIOR, random_state=0)

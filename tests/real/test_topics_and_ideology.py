@@ -49,6 +49,7 @@ def test_planted_stances_and_the_south(planted, planted_folder):
 
 def test_congress_topics(congress):
     topics = [set(words.lower().split(", ")) for words in congress.table("topics").words]
+    assert not set().union(*topics) & {"de", "el", "que"}
     for subject in ({"mask", "distancing"}, {"supreme", "barrett"}, {"ballot", "mail"}):
         assert any(subject <= words for words in topics), subject
 

@@ -14,7 +14,7 @@ TEXTS_PER_TOPIC = 5
 # A text fits no topic below this cosine with its nearest one.
 LEAST_FIT = 0.05
 # Another sample of the texts moves a model's merit by about this share.
-_AS_GOOD = 0.1
+_AS_GOOD = 0.05
 FITTED_TEXTS, _MOST_WORDS = 15_000, 4000
 
 
@@ -50,7 +50,7 @@ def most_topics(counts: sparse.csr_array) -> int:
 def fit(counts: sparse.csr_array, method: str, count: int, seed: int) -> Model:
     """A `count` of 0 tries several, and keeps the best."""
     weighted = factors.tf_idf(counts, factors.inverse_frequency(counts))
-    worded = np.flatnonzero(np.diff(counts.indptr))
+    worded = _long_enough(counts)
     shuffled = np.random.default_rng(seed).permutation(worded)
     sample, second = np.sort(shuffled[:FITTED_TEXTS]), np.sort(shuffled[-FITTED_TEXTS:])
     factor, factored = (factors.lda, counts) if method == "lda" else (factors.nmf, weighted)
@@ -76,6 +76,12 @@ def fit(counts: sparse.csr_array, method: str, count: int, seed: int) -> Model:
         again = factor(factored[second], len(weights), seed)
         stability = placed_alike(weighted[second], weights, again)
     return Model(topic, words, scores, tried, stability)
+
+
+def _long_enough(counts: sparse.csr_array) -> np.ndarray:
+    """The texts with half the usual words or more. Otherwise “Thank you!” would be a topic."""
+    length = np.diff(counts.indptr)
+    return np.flatnonzero(length >= np.median(length[length > 0]) / 2)
 
 
 def placed_alike(weighted: sparse.csr_array, one: np.ndarray, other: np.ndarray) -> float:
@@ -115,5 +121,6 @@ def coherence(occurrences: sparse.csr_array) -> float:
     together = (occurrences @ occurrences.T).toarray().astype(float) / occurrences.shape[1]
     first, second = np.triu_indices(len(together), 1)
     joint = np.clip(together[first, second], 1e-12, 1 - 1e-12)
-    information = np.log(joint / (together[first, first] * together[second, second]))
+    alone = np.maximum(together.diagonal(), 1e-12)
+    information = np.log(joint / (alone[first] * alone[second]))
     return float(np.where(together[first, second] > 0, information / -np.log(joint), -1).mean())
