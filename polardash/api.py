@@ -1,7 +1,7 @@
 """polardash for notebooks: the dashboard's tables as DataFrames, and its figures for Plotly."""
 
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from polardash.panels.graph import networkx_graph
 from polardash.panels.kit.figures import titled_figure
 from polardash.panels.options import check_options
 from polardash.panels.pages import PANELS, find_panel
+from polardash.pipeline.presentation import Presentation
 from polardash.pipeline.sources import check_names
 from polardash.pipeline.study import Study
 from polardash.readers import read_dataset
@@ -51,7 +52,7 @@ class Conversation:
         self,
         community: Value = None,
         side: str | None = None,
-        keyword: str | None = None,
+        keyword: str | list[str] | None = None,
         start: str | date | None = None,
         end: str | date | None = None,
         topic: Value = None,
@@ -59,10 +60,18 @@ class Conversation:
         **attributes: Value,
     ) -> "Conversation":
         """The dashboard's filter. Further arguments name account attributes: `party="D"`."""
-        changes = {"community": community, "side": side, "q": keyword, "from": start, "to": end}
-        changes |= {"topic": topic, "group": group}
+        changes = {"community": community, "side": side, "q": keyword, "topic": topic}
+        changes |= {"group": group, "from": _as_day(start), "to": _as_day(end)}
         changes |= {ATTRIBUTE_PREFIX + name: value for name, value in attributes.items()}
-        return self.using(**{name: value for name, value in changes.items() if value is not None})
+        changes = {name: value for name, value in changes.items() if value is not None}
+        for name in changes:
+            # A second one would replace the first, where it reads as narrowing it.
+            if self._study.selection.get(name):
+                raise InputError(
+                    f"This is filtered by {name}={self._study.selection.get(name)} already. Filter "
+                    "the wider conversation, or replace that with using()."
+                )
+        return self.using(**changes)
 
     def using(self, **options: Value) -> "Conversation":
         """Any option of the dashboard's URL, such as `method="leiden"` or `terms="hashtags"`."""
@@ -128,7 +137,8 @@ def load(
         and not Path(given[0]).exists()
         and given[0] in Workspace().names()
     ):
-        study = Study.of(Workspace().entry(given[0]))
+        entry = Workspace().entry(given[0])
+        study = Presentation.of(entry, Study.of(entry)).study
         study = replace(study, settings=replace(study.settings, **settings))
     else:
         for place, source in enumerate(given):
@@ -145,6 +155,11 @@ def load(
         study = Study(data, Settings(**settings))
     check_names(study.data, study.settings)
     return Conversation(study)
+
+
+def _as_day(moment: str | date | None) -> str | date | None:
+    """pandas writes a day as its midnight."""
+    return moment.date() if isinstance(moment, datetime) and moment.time() == time() else moment
 
 
 def _graph_tables(graph: nx.Graph) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -101,14 +101,14 @@ class Selection:
     @property
     def side(self) -> int:
         """−1 for Left or Side A, +1 for Right or Side B, 0 for any."""
-        value = self.get("side")
+        value = " and ".join(self.values("side"))
         if value and value.lower() not in _SIDES:
             raise InputError(f"The side must be left, right, a or b, not “{value}”.")
         return _SIDES.get(value.lower(), 0)
 
     @property
     def keywords(self) -> str:
-        return self.get("q")
+        return ", ".join(self.values("q"))
 
     @property
     def dates(self) -> tuple[date | None, date | None]:

@@ -82,10 +82,13 @@ def side_leaders(study: Study) -> Answer:
         )
         for pole, group in leaders.items()
     ]
-    firsts = [
-        f"{ranked[0][0].text} leads {sides.phrase(pole)}"
-        for pole, (_, ranked) in zip(leaders, lists, strict=True)
-    ]
+    firsts = []
+    for pole, (_, ranked) in zip(leaders, lists, strict=True):
+        level = np.isclose(values[groups[pole]], ranked[0][1].value, rtol=1e-9, atol=0).sum()
+        who = (
+            f"{ranked[0][0].text} leads" if level == 1 else f"{level:,} accounts share the lead on"
+        )
+        firsts.append(f"{who} {sides.phrase(pole)}")
     measure = choice.options[name]
     finding = f"{wording.listing(firsts)}, by {measure if name == 'pagerank' else measure.lower()}."
     basis = counted(len(rows), "account") + (

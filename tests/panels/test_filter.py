@@ -26,6 +26,8 @@ from tests.support import written
         ({"district": ["north", "South"], "role": "resident"}, [2, 6, 7, 10]),
         ({"community": 2}, [4, 5, 6, 9, 10, 13]),
         ({"keyword": "trams"}, []),
+        ({"keyword": ["parking", "#bikelanes"], "side": "left"}, [1, 2, 3, 7, 8, 11]),
+        ({"start": pd.Timestamp("2025-03-02"), "end": "2025-03-13"}, [4, 5, 6, 7, 8]),
     ],
 )
 def test_a_filter_selects_posts(example, filters, ids):
@@ -36,6 +38,8 @@ def test_a_filter_selects_posts(example, filters, ids):
     ("filters", "message"),
     [
         ({"side": "up"}, "side must be"),
+        ({"side": ["left", "right"]}, "side must be"),
+        ({"start": pd.Timestamp("2025-03-02 12:00")}, "Write dates as"),
         ({"start": "March"}, "Write dates as"),
         ({"start": "2025-03-02", "end": "2025-03-01"}, "before they start"),
         ({"community": "x"}, "by its number"),
@@ -91,6 +95,20 @@ def test_words_by_side(example):
     assert "to" not in words.index
     assert example.table("word_table", case="match").set_index("word").Left["shops"] == 1
     assert example.table("unique_text").share.tolist() == [4 / 7, 3 / 6]
+
+
+def test_chained_filters_narrow_and_never_replace(example):
+    parking = example.filter(keyword="parking")
+    assert parking.filter(side="left").table("posts").id.tolist() == ["11"]
+    with pytest.raises(PolardashError, match="filtered by q=parking already"):
+        parking.filter(keyword="#bikelanes")
+
+
+def test_no_one_leads_among_equals():
+    ring = pd.DataFrame({"source": list("abccdef"), "target": list("bcadefd")})
+    assert polardash.load(ring, left="a").finding("side_leaders") == (
+        "3 accounts share the lead on the Left and d leads the Right, by times reposted."
+    )
 
 
 def test_stop_words_are_those_of_the_datas_language():
