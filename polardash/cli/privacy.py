@@ -8,7 +8,7 @@ from polardash.errors import InputError
 
 
 def privacy_options(command: Callable[..., None]) -> Callable[..., None]:
-    public = click.option("--public", default="", help="Accounts that keep their names: a,b,c.")
+    public = click.option("--public", default="", help="Accounts, or words of names, to keep: a,b.")
     hide = click.option(
         "--pseudonymize", is_flag=True, help="Replace accounts by pseudonyms, and leave out posts."
     )

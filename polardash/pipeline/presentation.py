@@ -43,7 +43,8 @@ class Presentation:
     @property
     def source(self) -> str:
         """The data set, as a caption names it."""
-        return self.text(self.entry.facts.title or self.entry.name)
+        source = self.text(self.entry.facts.title or self.entry.name)
+        return "Pseudonymous data" if source == HIDDEN else source
 
     def text(self, written: str) -> str:
         return self.mask.text(written) if self.mask else written

@@ -29,6 +29,9 @@ from polardash.pipeline.topics import text_topics
 
 SMALLEST_GROUP = 10
 _TOKEN = re.compile(r"https?://\S+|[@#]?\w+(?:[.@-]\w+)*")
+_RUN_OF_WORDS = re.compile(r"(?<![\w@#/.-])\w+(?:\.? \w+)+")
+_LONGEST_NAME = 4
+_PSEUDONYM = re.compile(r"anon-[a-z2-7]{10}")
 # The stages whose results list hashtags, as `names`.
 _LISTING_HASHTAGS = ("hashtag_controversy", "hashtag_kin")
 
@@ -72,11 +75,13 @@ class _Faceless(Dataset):
 class Mask(Lens):
     def __init__(self, study: Study, secret: bytes, public: Iterable[str] = ()) -> None:
         self._study, data = study, study.data
-        self._public = {}
-        for name in public:
-            if (row := data.find(name)) is None:
-                raise InputError(f"--public names “{name}”, which is not in the data.")
-            self._public[account_key(name)] = row
+        self._public = {account_key(name): data.find(name) for name in public}
+        for name, row in self._public.items():
+            if row is None and not any(
+                pc.any(pc.match_substring(column.dictionary, name, ignore_case=True)).as_py()
+                for column in _naming_columns(data)
+            ):
+                raise InputError(f"“{name}” is listed as public, but is in no account's name.")
         self._key = hmac.digest(secret, repr(sorted(self._public)).encode(), "sha256").hex()
         names = [
             handle if key in self._public else _pseudonym(secret, key)
@@ -147,6 +152,8 @@ class Mask(Lens):
 
         def replaced(match: re.Match[str]) -> str:
             token, bare = match[0], account_key(match[0]).lstrip("#")
+            if _PSEUDONYM.fullmatch(token):
+                return token
             if token[0] == "@" or (
                 bare in self._identifiers.handles and self._identifiers.name_someone(bare)
             ):
@@ -158,18 +165,27 @@ class Mask(Lens):
                 else token
             )
 
-        return _TOKEN.sub(replaced, written)
+        return _TOKEN.sub(replaced, _RUN_OF_WORDS.sub(self._without_full_names, written))
+
+    def _without_full_names(self, run: re.Match[str]) -> str:
+        """“Mike Lee” names someone, even where many are called Mike and many Lee."""
+        words, start = run[0].split(" "), 0
+        while start < len(words):
+            for end in range(min(start + _LONGEST_NAME, len(words)), start + 1, -1):
+                joined = "".join(words[start:end]).replace(".", "").lower()
+                capitals = words[start][0].isupper() and words[end - 1][0].isupper()
+                if capitals and joined in self._identifiers.names:
+                    words[start:end] = [self.account(joined) + "." * words[end - 1].endswith(".")]
+                    break
+            start += 1
+        return " ".join(words)
 
     @cached_property
     def _identifiers(self) -> Identifiers:
         data = self._study.data
         private = np.ones(data.account_count, bool)
-        private[list(self._public.values())] = False
-        described = [
-            column
-            for name, column in data.attributes.items()
-            if re.search(r"(^|_)(id|name)$", name)
-        ]
+        private[[row for row in self._public.values() if row is not None]] = False
+        described = _naming_columns(data)
         names = [
             [v for column in described for v in column.filter(rows).to_pylist() if v]
             for rows in (private, ~private)
@@ -213,6 +229,12 @@ class Mask(Lens):
             spellings=spellings,
             links=pa.nulls(len(terms.links), terms.links.type),
         )
+
+
+def _naming_columns(data: Dataset) -> list[pa.DictionaryArray]:
+    return [
+        column for name, column in data.attributes.items() if re.search(r"(^|_)(id|name)$", name)
+    ]
 
 
 def _pseudonym(secret: bytes, key: str) -> str:

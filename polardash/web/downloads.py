@@ -8,6 +8,7 @@ import flask
 import orjson
 from plotly.offline import get_plotlyjs
 
+from polardash.analysis.identifying import HIDDEN
 from polardash.errors import InputError, PolardashError
 from polardash.panels.kit.figures import titled_figure
 from polardash.panels.pages import PANELS, find_panel
@@ -76,7 +77,9 @@ def add_routes(server: flask.Flask, library: Library) -> None:
             file.write(slide_deck(shown, everything))
         else:
             export_file(shown.study, "network", f".{ending}", file)
-        return _attachment(file, f"{shown.text(here.entry.name)}.{ending}")
+        return _attachment(
+            file, f"{shown.text(here.entry.name).replace(HIDDEN, 'pseudonymous')}.{ending}"
+        )
 
 
 def _new_file() -> IO[bytes]:

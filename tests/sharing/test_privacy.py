@@ -96,6 +96,45 @@ def test_congress_report_and_exports_name_no_one(stored_congress):
     assert "posts are left out" in texts[0]
 
 
+@pytest.mark.parametrize("panel", ["state_map", "region_ranking"])
+def test_small_regions_are_left_out(stored_congress, panel):
+    real = exports.table(Study.of(stored_congress), panel)
+    shown = exports.table(masked(stored_congress).study, panel)
+    assert real.accounts.min() < 10
+    assert set(shown.region) == set(real.region[real.accounts >= 10])
+
+
+def test_small_groups_are_left_out(workspace):
+    entry, shown = workspace.entry("demo"), masked(workspace.entry("demo")).study
+    community = (Selection.parse(f"community={n}") for n in range(1, 9))
+    left_out = 0
+    for selection in community:
+        real = exports.table(Study.of(entry).view(selection), "group_sizes")
+        small = real.accounts.between(1, 9)
+        assert set(exports.table(shown.view(selection), "group_sizes").group) == set(
+            real.group[~small]
+        )
+        left_out += small.sum()
+    assert left_out
+
+
+@pytest.mark.parametrize("panel", ["group_hashtags", "related_hashtags"])
+def test_hidden_hashtags_are_not_listed(stored_congress, panel):
+    assert HIDDEN not in set(exports.table(masked(stored_congress).study, panel).hashtag)
+
+
+def test_a_typed_name_goes_whole_and_a_word_of_one_can_be_kept(stored_congress):
+    shown = masked(stored_congress)
+    biden = shown.mask.account("JoeBiden")
+    assert shown.text("Both Joe Biden and Jim Jordan. We agree") == (
+        f"Both {biden} and {HIDDEN}. We agree"
+    )
+    assert shown.text("Congress in 2020") == f"{HIDDEN} in 2020"
+    assert masked(stored_congress, ["Congress"]).text("Congress in 2020") == "Congress in 2020"
+    with pytest.raises(InputError, match="in no account's name"):
+        masked(stored_congress, ["Kongress"])
+
+
 def test_the_numbers_stay_and_public_accounts_keep_their_names(workspace):
     entry = workspace.entry("demo")
     real, hidden = Study.of(entry), masked(entry, ("@brightgridnow",)).study

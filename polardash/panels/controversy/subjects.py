@@ -111,8 +111,9 @@ def related_hashtags(study: Study) -> Answer:
     seed = next((place for place in known if place is not None), None)
     if seed is None and chosen:
         raise Unavailable(f"“{chosen[0]}” is not one of the {len(kin.names):,} commonest hashtags.")
-    seed = seed or 0
-    near = kin.similarity[seed] > 0
+    shown = np.array(kin.names) != HIDDEN
+    seed = int(shown.argmax()) if seed is None else seed
+    near = (kin.similarity[seed] > 0) & shown[kin.nearest[seed]]
     rows, chosen = kin.nearest[seed][near], chosen or [kin.names[seed]]
     if not len(rows):
         raise Unavailable(f"No hashtag has words in common with {kin.names[seed]}.")

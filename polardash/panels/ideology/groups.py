@@ -2,8 +2,10 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from polardash.analysis.contrast import log_odds
+from polardash.analysis.identifying import HIDDEN
 from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.ideology.terms import group_tone
@@ -32,23 +34,25 @@ _LISTED_TAGS, _CLOUD_TAGS = 50, 24
 )
 def group_sizes(study: Study) -> Answer:
     groups, dimensions = study.get(ideology_groups), study.get(ideology_scores)
-    unplaced, *sizes = np.bincount(
-        groups.group[accounts.selected_accounts(study)], minlength=len(groups.names)
-    )
+    unplaced, *sizes = _sizes(study)
     if not sum(sizes):
         raise Unavailable("None of the selected accounts is in a group.")
     table = pd.DataFrame(
-        {"group": groups.names[1:], "accounts": sizes, "share": np.divide(sizes, sum(sizes))}
+        {"group": groups.names[1:], "accounts": sizes, "share": np.divide(sizes, sum(sizes))},
+        groups.slugs[1:],
     )
+    table = table[~table.accounts.between(1, study.smallest_group - 1)]
+    if not table.accounts.any():
+        raise Unavailable(f"No group has the {study.smallest_group} accounts that anonymity needs.")
     tiles = [
         Tile(
             percent(row.share),
             row.group,
             counted(row.accounts, "account"),
-            study.selection.link(group=slug),
+            study.selection.link(group=row.Index),
             group_tone(row.group),
         )
-        for slug, row in zip(groups.slugs[1:], table.itertuples(), strict=True)
+        for row in table.itertuples()
     ]
     largest = table.loc[table.accounts.idxmax()]
     finding = (
@@ -60,7 +64,14 @@ def group_sizes(study: Study) -> Answer:
         basis += f" · {silent:,} of the grouped never posted, and are placed by who reposted them"
     if missing := [n for n in DIMENSIONS if n not in dimensions or not dimensions[n].used]:
         basis += f" · no {' or '.join(missing)} scores here"
-    return Answer(table, Tiles(tiles), finding, basis)
+    if len(table) < len(sizes):
+        basis += f" · without groups under {study.smallest_group} accounts"
+    return Answer(table.reset_index(drop=True), Tiles(tiles), finding, basis)
+
+
+def _sizes(study: Study) -> np.ndarray:
+    groups = study.get(ideology_groups)
+    return np.bincount(groups.group[accounts.selected_accounts(study)], minlength=len(groups.names))
 
 
 @panel(
@@ -81,12 +92,17 @@ def group_hashtags(study: Study) -> Answer:
     uses = posted[1:, :-1] @ tags.used
     used = np.flatnonzero(uses.any(axis=0))
     uses, spelling = uses[:, used].astype(np.int64), study.get(terms).usual_spelling
+    shown = np.asarray(pc.not_equal(spelling.take(tags.word[used]), HIDDEN))
 
     clouds, tables = [], []
-    for own, name, slug in zip(uses, groups.names[1:], groups.slugs[1:], strict=True):
+    for own, name, slug, members in zip(
+        uses, groups.names[1:], groups.slugs[1:], _sizes(study)[1:], strict=True
+    ):
+        if members < study.smallest_group:
+            continue
         if (chosen and slug not in chosen) or not 0 < own.sum() < uses.sum():
             continue
-        z = log_odds(uses.sum(axis=0) - own, own)[1]
+        z = log_odds(uses.sum(axis=0) - own, own)[1] * shown
         places = top(z, _LISTED_TAGS)
         if not len(places := places[z[places] >= SIGNIFICANT_Z]):
             continue

@@ -73,6 +73,10 @@ def _shares(study: Study, region: np.ndarray, names: list[str]) -> pd.DataFrame:
         np.bincount(region, minlength=len(names)),
         np.bincount(region, trait.has[rows], len(names)),
     )
+    if known.max() < study.smallest_group:
+        raise Unavailable(
+            f"No region has the {study.smallest_group} accounts that anonymity needs."
+        )
     table = {"region": names, "accounts": known, "share": having / np.maximum(known, 1)}
     table["few_accounts"] = known < FEW_ACCOUNTS
     if groups:
@@ -84,7 +88,7 @@ def _shares(study: Study, region: np.ndarray, names: list[str]) -> pd.DataFrame:
         table |= dict(
             zip(groups.names[1:], (members / np.where(grouped, grouped, np.nan)).T, strict=True)
         )
-    return pd.DataFrame(table)[known > 0]
+    return pd.DataFrame(table)[known >= study.smallest_group]
 
 
 def _finding(table: pd.DataFrame, phrase: str, noun: str) -> str:
@@ -99,6 +103,10 @@ def _finding(table: pd.DataFrame, phrase: str, noun: str) -> str:
         f"{larger}{percent(high.share)} are {phrase} in {high.region}, against "
         f"{percent(low.share)} in {low.region}."
     )
+
+
+def _left_out(study: Study) -> str:
+    return f" · without those under {study.smallest_group}" * (study.smallest_group > 1)
 
 
 def _offered(*choices: Choice) -> tuple[Choice, ...]:
@@ -195,6 +203,7 @@ def state_map(study: Study) -> Answer:
     }
     basis = f"{counted(table.accounts.sum(), 'account')}, placed by {wording.quoted(found.columns)}"
     basis += f" · * fewer than {FEW_ACCOUNTS}" * bool(table.few_accounts.any())
+    basis += _left_out(study)
     finding = _finding(table, trait.phrase, "state")
     return Answer(
         table.reset_index(drop=True),
@@ -254,6 +263,7 @@ def region_ranking(study: Study) -> Answer:
         f"{counted(table.accounts.sum(), 'account')}"
     )
     basis += f" · * fewer than {FEW_ACCOUNTS}" * bool(shown.few_accounts.any())
+    basis += _left_out(study)
     chart = Chart([trace], layout, 90 + 19 * max(len(shown), 4))
     finding = _finding(table, trait.phrase, "region")
     if column == _US_STATES:  # The map beside it names the extremes.
