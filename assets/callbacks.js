@@ -23,7 +23,7 @@
         "text-events": "yes",
       },
     },
-    { selector: 'node[label != ""]', style: { "z-index": 2 } },
+    { selector: 'node[label != ""]', style: { "z-index": "mapData(size, 0, 80, 2, 82)" } },
     {
       selector: "edge",
       style: {

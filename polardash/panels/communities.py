@@ -122,7 +122,7 @@ def community_diversity(study: Study) -> Answer:
         for pole, t in zip(POLES, traces, strict=True)
     ]
     reach = 1.2 * max(shown.mean_score.abs().max(), 0.1)
-    leaders = [name.partition(", ")[0] for name in shown.name]
+    leaders = [wording.short_name(name) for name in shown.name]
     x, y = shown.mean_score.to_numpy(), shown.diversity.to_numpy()
     beside = ("middle right", "middle left")
     traces.append(label_trace(leaders, x, y, (450 / reach, 420), radius, beside, most=14))

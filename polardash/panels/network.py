@@ -14,7 +14,7 @@ from polardash.panels.kit import wording
 from polardash.panels.kit.arrangement import HEIGHT, WIDTH, arrange
 from polardash.panels.kit.drawings import Cell, Mark, Network
 from polardash.panels.kit.grids import Column, Paging, grid, text_column, top
-from polardash.panels.kit.labels import uncrowded
+from polardash.panels.kit.labels import under_circles
 from polardash.panels.kit.palette import POLES, sides_of
 from polardash.panels.kit.panel import Answer, Search, panel
 from polardash.panels.kit.wording import counted, number, percent
@@ -72,7 +72,7 @@ def _communities(study: Study) -> _Level:
         {
             "name": [f"{row.community}. {row.name}" for row in shown.itertuples()],
             "label": [
-                f"{row.community}. {row.name.partition(', ')[0]}" for row in shown.itertuples()
+                f"{row.community}. {wording.short_name(row.name)}" for row in shown.itertuples()
             ],
             "size": shown.accounts.to_numpy(),
             "side": majority_side(group, accounts.side(study))[: len(shown)],
@@ -176,10 +176,10 @@ def network_graph(study: Study) -> Answer:
     if selection.get("around"):
         radius[0] = largest + 4
     x, y = arrange(weights, radius, nodes.side.to_numpy()).T
-    labelled = uncrowded(nodes.label.tolist(), [(x, y + radius + 8)], 12)
+    labels = under_circles(nodes.label.tolist(), x, y, radius, 12, WIDTH)
     marks = [
         Mark(
-            row.label if i in labelled else "",
+            labels[i],
             x[i],
             y[i],
             2 * radius[i],

@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from typing import Any
 
 from pptx import Presentation as Deck
@@ -11,9 +12,10 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Inches, Pt
 
 from polardash.panels.kit.charts import INK, MUTED, RULE
-from polardash.panels.kit.drawings import Clouds, Gauge, Grid, Heading, PostList, Tile, Tiles
+from polardash.panels.kit.drawings import Clouds, Gauge, Grid, Network, PostList, Tile, Tiles
 from polardash.panels.kit.figures import enlarged, without_links
 from polardash.panels.kit.palette import COLORS
+from polardash.panels.kit.wording import shortened
 from polardash.pipeline.presentation import Presentation
 from polardash.report.findings import Finding, story_findings
 from polardash.report.methods import overview_line
@@ -23,7 +25,7 @@ _WIDTH, _HEIGHT, _MARGIN, _TOP = 13.333, 7.5, 0.6, 1.9
 _INNER = _WIDTH - 2 * _MARGIN
 _TITLE_LAYOUT, _HEADLINE_LAYOUT = 0, 5
 _PIXELS_PER_INCH, _MOST_ROWS, _MOST_POSTS = 96, 10, 3
-_LONGEST_CELL = 30
+_LONGEST_CELL = 36
 # A table style without fills or borders, by its id in Office.
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
@@ -98,12 +100,12 @@ def _body_height(finding: Finding) -> float:
 def _figure(finding: Finding) -> dict[str, Any]:
     assert finding.answer
     drawing = without_links(finding.answer.drawing)
+    height = round(_body_height(finding) * _PIXELS_PER_INCH)
+    if isinstance(drawing, Network):
+        drawing = drawing.fitted(round(_INNER * _PIXELS_PER_INCH), height - 50, 16)
     figure = drawing.figure() if isinstance(drawing, Clouds) else enlarged(drawing.figure(), 1.4)
     width = figure["layout"].get("width", _INNER * _PIXELS_PER_INCH)
-    figure["layout"] |= {
-        "width": round(width),
-        "height": round(_body_height(finding) * _PIXELS_PER_INCH),
-    }
+    figure["layout"] |= {"width": round(width), "height": height}
     return figure
 
 
@@ -111,25 +113,27 @@ def _native(slide: Any, drawing: Any, height: float) -> None:
     if isinstance(drawing, Tiles):
         _tiles(slide, drawing.tiles, _TOP + 1)
     elif isinstance(drawing, Gauge):
-        _tiles(slide, [Tile(drawing.word, "Verdict"), drawing.measure], _TOP + 0.2)
-        _text(slide, _MARGIN, _TOP + 2.1, _INNER, height - 2.1, "\n".join(drawing.paragraphs), 18)
+        scale = " · ".join(drawing.marks.values())
+        measure = replace(drawing.measure, note=f"{drawing.measure.note}\n{scale}".strip())
+        _tiles(slide, [Tile(drawing.word, "Verdict"), measure], _TOP + 0.2)
+        _text(slide, _MARGIN, _TOP + 2.4, _INNER, height - 2.4, "\n".join(drawing.paragraphs), 18)
     elif isinstance(drawing, PostList):
         width = _INNER / _MOST_POSTS
         for place, post in enumerate(drawing.posts[:_MOST_POSTS]):
-            left = _MARGIN + place * width
+            left, words = _MARGIN + place * width, shortened("".join(post.parts), 340)
             _text(
                 slide,
                 left,
                 _TOP + 0.2,
                 width - 0.3,
                 0.4,
-                f"{post.author.text} · {post.when}",
+                f"{post.author.text} · {post.when}\n{post.reach}".strip(),
                 14,
                 MUTED,
             )
-            _text(slide, left, _TOP + 0.7, width - 0.3, height - 0.8, "".join(post.parts)[:420], 16)
+            _text(slide, left, _TOP + 1.2, width - 0.3, height - 1.3, words, 16)
     else:
-        _table(slide, drawing.headings, drawing.rows[:_MOST_ROWS], height)
+        _table(slide, drawing, height)
 
 
 def _tiles(slide: Any, tiles: list[Tile], top: float) -> None:
@@ -158,16 +162,20 @@ def _tiles(slide: Any, tiles: list[Tile], top: float) -> None:
         _text(slide, left, top + 0.5 + size / 60, width, 0.6, tile.note, 14, MUTED)
 
 
-def _table(slide: Any, headings: list[Heading], rows: list[list[Any]], height: float) -> None:
+def _table(slide: Any, drawing: Grid, height: float) -> None:
+    headings, rows = drawing.headings, drawing.rows[:_MOST_ROWS]
+    if drawing.pager or len(rows) < len(drawing.rows):
+        excerpt = f"{len(rows)} rows of a longer table"
+        _text(slide, _WIDTH / 2, 7.05, _INNER / 2, 0.3, excerpt, 11, MUTED, align=PP_ALIGN.RIGHT)
     cells = [
         [heading.text for heading in headings],
-        *([_shortened(cell.text) for cell in row] for row in rows),
+        *([shortened(cell.text, _LONGEST_CELL) for cell in row] for row in rows),
     ]
     box = map(Inches, (_MARGIN, _TOP, _INNER, min(height, 0.6 * len(cells))))
     table = slide.shapes.add_table(len(cells), len(headings), *box).table
     table._tbl.tblPr[0].text = _PLAIN_TABLE
     letters = [4 + max(len(row[column]) for row in cells) for column in range(len(headings))]
-    size = min(18, 1450 // sum(letters), 26 * height * 2 // len(cells) - 4)
+    size = min(18, 1650 // sum(letters), 26 * height * 2 // len(cells) - 4)
     for column, heading in enumerate(headings):
         table.columns[column].width = Inches(_INNER * letters[column] / sum(letters))
         for row, texts in enumerate(cells):
@@ -184,10 +192,6 @@ def _table(slide: Any, headings: list[Heading], rows: list[list[Any]], height: f
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             if not row:
                 _fill(cell, RULE)
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"
 
 
 def _moved(shape: Any, top: float, height: float) -> Any:

@@ -11,6 +11,8 @@ from polardash.panels.kit.palette import COLORS
 
 # Plotly's tool bar has a button that uploads the chart to its cloud.
 _PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
+# A network's width, height and type size.
+_PHONE = 340, 560, 13
 
 
 def canvas(
@@ -26,7 +28,9 @@ def canvas(
             responsive=True,
             style={"height": "100%" if projected else drawing.height},
         )
-    return _cytoscape(drawing, name) if isinstance(drawing, Network) else None
+    if isinstance(drawing, Network):
+        return _cytoscape(drawing.fitted(*_PHONE) if narrow and not projected else drawing, name)
+    return None
 
 
 def _cytoscape(network: Network, name: str) -> Component:
@@ -60,7 +64,7 @@ def _cytoscape(network: Network, name: str) -> Component:
         # A new id for new content, or Cytoscape would keep the old positions and zoom.
         id={"network": f"{name}-{hash(tuple(network.nodes))}"},
         elements=nodes + edges,
-        layout={"name": "preset", "padding": 24},
+        layout={"name": "preset", "padding": network.width // 40},
         stylesheet=[],
         minZoom=0.25,
         maxZoom=2.5,

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import networkx as nx
 import pytest
 
+import polardash
 from polardash.errors import PolardashError
 from polardash.pipeline import network
 from polardash.pipeline.presentation import Presentation
@@ -48,9 +49,16 @@ def test_a_name_and_a_pin_follow_the_members_to_another_number(dashboard, worksp
     assert "Town halls" not in merged.get(network.community_names)
 
 
-def test_names_stay_text_in_every_panel(dashboard, workspace):
-    import polardash
+def test_a_name_shows_whole_on_the_network_and_in_python(dashboard, workspace, monkeypatch):
+    rename(dashboard(), "community", 1, "Town halls, and friends")
+    monkeypatch.setenv("POLARDASH_HOME", str(workspace.root))
+    conversation = polardash.load("demo")
+    assert conversation.table("communities").name[0] == "Town halls, and friends"
+    labels = [trace.text for trace in conversation.figure("network_graph").data if trace.text]
+    assert labels[0][0] == "1. Town halls, and friends"
 
+
+def test_names_stay_text_in_every_panel(dashboard, workspace):
     client = dashboard()
     for kind in ("side", "community", "topic"):
         assert rename(client, kind, 1, f"{HOSTILE} {kind}").status_code == 200

@@ -1,7 +1,10 @@
 """The forms that an answer takes. Each can also stand in a notebook as a Plotly figure."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
 
 from polardash.panels.kit.charts import (
     RULE,
@@ -12,6 +15,7 @@ from polardash.panels.kit.charts import (
     hover,
     plain,
 )
+from polardash.panels.kit.labels import under_circles
 from polardash.panels.kit.palette import COLORS
 
 
@@ -236,16 +240,43 @@ class Network:
     height: int
     trail: list[Cell] = field(default_factory=list)
 
+    def fitted(self, width: int, height: int, font: float) -> "Network":
+        """On another canvas, turned if that is upright, with the labels that still have room."""
+        place = np.array([(node.x, node.y) for node in self.nodes])
+        canvas = np.array([self.width, self.height])
+        if height > width:
+            place, canvas = place[:, ::-1], canvas[::-1]
+        scale = np.array([width, height]) / canvas
+        x, y = (place * scale).T
+        size = np.array([node.size for node in self.nodes]) * scale.min()
+        labels = under_circles([node.label for node in self.nodes], x, y, size / 2, font, width)
+        nodes = [
+            replace(node, label=labels[n], x=x[n], y=y[n], size=size[n])
+            for n, node in enumerate(self.nodes)
+        ]
+        return replace(self, nodes=nodes, width=width, height=height)
+
     def figure(self) -> Figure:
-        ends = [(self.nodes[a], self.nodes[b], None) for a, b, _ in self.edges]
-        lines = {
-            "type": "scatter",
-            "mode": "lines",
-            "x": [node and node.x for edge in ends for node in edge],
-            "y": [node and node.y for edge in ends for node in edge],
-            "line": {"color": RULE, "width": 1},
-            "hoverinfo": "skip",
-        }
+        # A trace has one line style, so ties are drawn in a few grades of strength.
+        grades: dict[tuple[float, str], list[Mark | None]] = defaultdict(list)
+        for a, b, strength in self.edges:
+            grades[round(strength * 6) / 6, self.nodes[a].tone] += (
+                self.nodes[a],
+                self.nodes[b],
+                None,
+            )
+        lines = [
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "x": [node and node.x for node in ends],
+                "y": [node and node.y for node in ends],
+                "line": {"color": COLORS[tone], "width": 0.6 + 5 * strength},
+                "opacity": 0.14 + 0.3 * strength,
+                "hoverinfo": "skip",
+            }
+            for (strength, tone), ends in sorted(grades.items())
+        ]
         dots = {
             "type": "scatter",
             "mode": "markers+text",
@@ -253,7 +284,10 @@ class Network:
             "y": [node.y for node in self.nodes],
             "text": [plain(node.label) for node in self.nodes],
             "textposition": "bottom center",
+            "textfont": {"size": 12, "shadow": "auto"},
+            "cliponaxis": False,
             "marker": {
+                "opacity": 1,
                 "size": [node.size for node in self.nodes],
                 "color": [COLORS[node.tone] for node in self.nodes],
             },
@@ -269,7 +303,7 @@ class Network:
             }
             for entry in self.legend
         ]
-        unlisted = [trace | {"showlegend": False} for trace in (lines, dots)]
+        unlisted = [trace | {"showlegend": False} for trace in (*lines, dots)]
         return _canvas([*unlisted, *key], self.width, self.height, showlegend=True)
 
 

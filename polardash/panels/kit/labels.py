@@ -40,6 +40,19 @@ def uncrowded(
     return kept
 
 
+def under_circles(
+    labels: list[str], x: np.ndarray, y: np.ndarray, radius: np.ndarray, size: float, width: float
+) -> list[str]:
+    """The labels, less those that would meet another, a larger circle or the canvas's edge."""
+    half, down = np.array([text_width(label, size) / 2 for label in labels]), y + radius + 8
+    gap_across = np.maximum(np.abs(x[:, None] - x) - half[:, None], 0)
+    gap_down = np.maximum(np.abs(down[:, None] - y) - size / 4, 0)
+    covered = ((np.hypot(gap_across, gap_down) < radius) & (radius > radius[:, None])).any(axis=1)
+    free = np.flatnonzero((half > 0) & (half < np.minimum(x, width - x)) & ~covered)
+    kept = free[list(uncrowded([labels[n] for n in free], [(x[free], down[free])], size))]
+    return [label if n in kept else "" for n, label in enumerate(labels)]
+
+
 def label_trace(
     labels: list[str],
     x: np.ndarray,

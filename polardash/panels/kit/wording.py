@@ -1,6 +1,7 @@
 """Numbers and lists as they stand in a sentence."""
 
 import math
+import re
 from collections.abc import Sequence
 
 DASH = "–"
@@ -69,6 +70,15 @@ def listing(items: Sequence[str]) -> str:
 
 def quoted(words: Sequence[str]) -> str:
     return listing([f"“{word}”" for word in words])
+
+
+def short_name(name: str) -> str:
+    """A community's first leader, or the start of the name that the user gave it."""
+    return name.partition(", ")[0] if re.fullmatch(r"\S+, \S+", name) else shortened(name, 26)
+
+
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[: letters - 1].rstrip()}…"
 
 
 def sentence(text: str) -> str:
