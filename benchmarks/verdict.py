@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from benchmarks.harness import Bench
-from polardash.analysis.controversy.random_walk import rwc
+from polardash.analysis.controversy.random_walk import HUBS, rwc
 from polardash.analysis.graph import adjacency, edge_ends
 from polardash.pipeline import network
 from polardash.pipeline.study import Study
@@ -34,7 +34,7 @@ def run(bench: Bench) -> None:
         theirs = igraph.Graph(graph.nodes, ends[ends[:, 0] < ends[:, 1]])
         started = time.perf_counter()
         sampled = netseg.random_walk_controversy(
-            side.astype(int).tolist(), theirs, k_top=10, verbose=False
+            side.astype(int).tolist(), theirs, k_top=2 * HUBS, balanced=True, verbose=False
         )
         slower = time.perf_counter() - started
         bench.report(
