@@ -1,8 +1,9 @@
 """Run the benchmarks: each module here that has a `run(bench)`, at each size asked for."""
 
 import argparse
-from importlib import import_module
+from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -39,10 +40,12 @@ if __name__ == "__main__":
         baseline = run_baseline(Path(scratch, "event", "data"))
         benches = [Bench(Path(scratch, size), baseline, size) for size in arguments.size]
         for bench in benches:
-            print(f"\n{bench.size}")
+            print(f"\n{bench.size}", flush=True)
             if bench.size in POSTS and not bench.data.exists():
                 plant(bench.data, bench.size, arguments.seed)
             for name in arguments.only or modules:
                 if bench.size == "event" or name in AT_ANY_SIZE:
-                    import_module(f"benchmarks.{name}").run(bench)
+                    # Each in a process of its own, so that none inherits another's memory.
+                    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                        bench.seconds.update(process.submit(bench.run, name).result())
         show_growth(benches)

@@ -4,11 +4,16 @@ Where a panel needs new whole-graph work, such as the verdict on the filter, the
 other panels and a progress bar. The time until that work is shown too is reported beside it.
 """
 
+import mmap
+import multiprocessing
 import random
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from datetime import timedelta
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
@@ -23,15 +28,26 @@ from tests.support import page_request
 
 
 def run(bench: Bench) -> None:
-    workspace = Workspace(bench.analysed())
-    library = Library(workspace)
-    try:
-        _measure(bench, library, Study.of(workspace.entry("planted")))
-    finally:
-        library.jobs.close()
+    library = Library(Workspace(bench.analysed()))
+    with ThreadPoolExecutor(1) as thread:
+        measuring, peak = thread.submit(_measure, bench, library), 0.0
+        while not wait([measuring], 0.2).done:
+            peak = max(peak, _megabytes_with_workers())
+    library.jobs.close()
+    measuring.result()
+    print(f"The server and its workers: at most {peak:.0f} MB together")
 
 
-def _measure(bench: Bench, library: Library, study: Study) -> None:
+def _megabytes_with_workers() -> float:
+    pages = 0
+    for process in (multiprocessing.current_process(), *multiprocessing.active_children()):
+        with suppress(OSError):
+            pages += int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
+    return pages * mmap.PAGESIZE / 2**20
+
+
+def _measure(bench: Bench, library: Library) -> None:
+    study = library.view(Selection.parse("dataset=planted")).study
     client = create_app(library).server.test_client()
 
     def request(page: str, query: str) -> tuple[float, float, int]:

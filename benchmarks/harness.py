@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from statistics import median
 
@@ -67,6 +68,10 @@ class Bench:
             self.imported("analysed")
             self.polardash("analysed", "analyze", "planted")
         return self.folder / "analysed"
+
+    def run(self, module: str) -> dict[str, float]:
+        import_module(f"benchmarks.{module}").run(self)
+        return self.seconds
 
     def report(self, what: str, seconds: float, more: str = "") -> None:
         self.seconds[what] = seconds

@@ -1,5 +1,6 @@
 """The pages, in the order of the reader's questions. Each leads with its first finding."""
 
+import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -34,6 +35,7 @@ from polardash.panels.kit.panel import (
     Panel,
 )
 from polardash.pipeline.scores import community_leanings
+from polardash.pipeline.stage import STAGES
 from polardash.pipeline.study import StageFailed, Study
 
 _ALL = (
@@ -139,3 +141,15 @@ def prepare_pages(study: Study) -> None:
         list(pool.map(prepare_page, [page for page in _ALL if page.listed]))
     if failures:
         raise StageFailed(" ".join(failures))
+    if study.results:
+        study.results.save(_prepared_key(study), True)
+
+
+def were_prepared(study: Study) -> bool:
+    """Finding that out page by page would load every result. One lost since is made on request."""
+    return study.results is not None and study.results.has(_prepared_key(study))
+
+
+def _prepared_key(study: Study) -> str:
+    keys = " ".join(sorted(map(study.key, STAGES.values())))
+    return f"prepared-{hashlib.sha256(keys.encode()).hexdigest()[:20]}"

@@ -76,11 +76,8 @@ class Mask(Lens):
     def __init__(self, study: Study, secret: bytes, public: Iterable[str] = ()) -> None:
         self._study, data = study, study.data
         self._public = {account_key(name): data.find(name) for name in public}
-        for name, row in self._public.items():
-            if row is None and not any(
-                pc.any(pc.match_substring(column.dictionary, name, ignore_case=True)).as_py()
-                for column in _naming_columns(data)
-            ):
+        for name in self._public:
+            if not is_in_a_name(data, name):
                 raise InputError(f"“{name}” is listed as public, but is in no account's name.")
         self._key = hmac.digest(secret, repr(sorted(self._public)).encode(), "sha256").hex()
         names = [
@@ -229,6 +226,13 @@ class Mask(Lens):
             spellings=spellings,
             links=pa.nulls(len(terms.links), terms.links.type),
         )
+
+
+def is_in_a_name(data: Dataset, word: str) -> bool:
+    return data.find(word) is not None or any(
+        pc.any(pc.match_substring(column.dictionary, word, ignore_case=True)).as_py()
+        for column in _naming_columns(data)
+    )
 
 
 def _naming_columns(data: Dataset) -> list[pa.DictionaryArray]:

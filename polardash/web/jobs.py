@@ -7,12 +7,12 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from polardash.panels.pages import prepare_pages
+from polardash.panels.pages import prepare_pages, were_prepared
 from polardash.pipeline.stage import Stage
 from polardash.pipeline.study import Pending, Study
 from polardash.selection import Selection
@@ -22,6 +22,8 @@ from polardash.store.workspace import Entry
 _FAILURE_SECONDS = 20
 # Browsers ask again several times a second, so a job not asked for this long has no reader.
 _ABANDONED_SECONDS = 2
+# What a reader waits for never queues behind what is only being got ready.
+_WORKERS = {"asked": 2, "ahead": 1}
 _last_study: dict[str, Study] = {}
 
 
@@ -41,8 +43,8 @@ class Jobs:
     """Equal requests share one job. Workers hand results over through the store."""
 
     def __init__(self, working: bool = True) -> None:
-        # What a reader waits for never queues behind what is only being got ready.
-        self._pools = {"asked": _new_pool(2), "ahead": _new_pool(1)} if working else {}
+        self._pools = {pool: _new_pool(_WORKERS[pool]) for pool in _WORKERS if working}
+        self._one_by_one = {pool: ThreadPoolExecutor(1) for pool in self._pools}
         self._jobs: dict[tuple[str, str], Job] = {}
         self._guard = threading.RLock()
 
@@ -74,7 +76,7 @@ class Jobs:
         return job
 
     def close(self) -> None:
-        for pool in self._pools.values():
+        for pool in (*self._one_by_one.values(), *self._pools.values()):
             pool.shutdown(wait=False, cancel_futures=True)
         for worker in multiprocessing.active_children():
             worker.terminate()
@@ -84,12 +86,20 @@ class Jobs:
         failed = job and job.future.done() and not job.future.cancelled() and job.future.exception()
         return job if job and failed and time.monotonic() - job.wanted < _FAILURE_SECONDS else None
 
-    def _submit(self, pool: str, *work: Any) -> Future[None]:
+    def _submit(self, pool: str, entry: Entry, *work: Any) -> Future[None]:
+        if entry.open().is_large:
+            return self._one_by_one[pool].submit(_work_and_end, entry, *work)
         try:
-            return self._pools[pool].submit(_work, *work)
+            return self._pools[pool].submit(_work, entry, *work)
         except BrokenExecutor:  # A worker was killed, most likely for want of memory.
-            self._pools[pool] = _new_pool(2 if pool == "asked" else 1)
-            return self._pools[pool].submit(_work, *work)
+            self._pools[pool] = _new_pool(_WORKERS[pool])
+            return self._pools[pool].submit(_work, entry, *work)
+
+
+def _work_and_end(entry: Entry, *work: Any) -> None:
+    """In a process of its own, which returns the gigabytes that an idle worker would keep."""
+    with _new_pool(1) as pool:
+        pool.submit(_work, entry, *work).result()
 
 
 def _new_pool(workers: int) -> ProcessPoolExecutor:
@@ -122,8 +132,7 @@ def _open(entry: Entry) -> Study:
     """The worker keeps its last data set open: most jobs are for the same one."""
     study = _last_study.get(entry.version) or Study.of(entry)
     _last_study.clear()
-    if not study.data.is_large:
-        _last_study[entry.version] = study
+    _last_study[entry.version] = study
     return study
 
 
@@ -141,7 +150,7 @@ def _work(entry: Entry, selection: Selection, stage: Stage[Any] | None) -> None:
             print(f"{entry.name}: {step.activity}: done in {seconds:.1f} s", file=sys.stderr)
 
     study = replace(_open(entry), progress=report).view(selection)
-    if stage is None:
-        prepare_pages(study)
-    else:
+    if stage is not None:
         study.store(stage)
+    elif not were_prepared(study):
+        prepare_pages(study)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from polardash.errors import InputError, PolardashError, Unavailable
 from polardash.pipeline.presentation import Presentation, mask_for
-from polardash.pipeline.privacy import Mask
+from polardash.pipeline.privacy import Mask, is_in_a_name
 from polardash.pipeline.study import Pending, StageFailed, Study
 from polardash.selection import Selection
 from polardash.store.workspace import Entry, Workspace
@@ -95,7 +95,7 @@ class Library:
             if entry.version not in self._open:
                 study, mask = Study.of(entry), None
                 if self.public is not None:
-                    present = tuple(n for n in self.public if study.data.find(n) is not None)
+                    present = tuple(n for n in self.public if is_in_a_name(study.data, n))
                     mask = mask_for(entry, study, present)
                 self._open[entry.version] = replace(study, computes=False), mask
                 if not self.read_only:
