@@ -57,7 +57,7 @@ def community_table(study: Study) -> pd.DataFrame:
 def method_note(study: Study) -> str:
     settings = study.settings
     resolution = "" if settings.method == "infomap" else f" at resolution {settings.resolution:g}"
-    hidden = f", without those under {study.smallest_group} accounts" * (study.smallest_group > 1)
+    hidden = wording.without_small(study.smallest_group)
     return COMMUNITY_METHODS[settings.method] + resolution + hidden
 
 

@@ -65,7 +65,7 @@ def group_sizes(study: Study) -> Answer:
     if missing := [n for n in DIMENSIONS if n not in dimensions or not dimensions[n].used]:
         basis += f" · no {' or '.join(missing)} scores here"
     if len(table) < len(sizes):
-        basis += f" · without groups under {study.smallest_group} accounts"
+        basis += f" · {counted(len(table), 'group')}{wording.without_small(study.smallest_group)}"
     return Answer(table.reset_index(drop=True), Tiles(tiles), finding, basis)
 
 

@@ -105,10 +105,6 @@ def _finding(table: pd.DataFrame, phrase: str, noun: str) -> str:
     )
 
 
-def _left_out(study: Study) -> str:
-    return f" · without those under {study.smallest_group}" * (study.smallest_group > 1)
-
-
 def _offered(*choices: Choice) -> tuple[Choice, ...]:
     return tuple(choice for choice in choices if len(choice.options) > 1)
 
@@ -203,7 +199,7 @@ def state_map(study: Study) -> Answer:
     }
     basis = f"{counted(table.accounts.sum(), 'account')}, placed by {wording.quoted(found.columns)}"
     basis += f" · * fewer than {FEW_ACCOUNTS}" * bool(table.few_accounts.any())
-    basis += _left_out(study)
+    basis += wording.without_small(study.smallest_group)
     finding = _finding(table, trait.phrase, "state")
     return Answer(
         table.reset_index(drop=True),
@@ -263,7 +259,7 @@ def region_ranking(study: Study) -> Answer:
         f"{counted(table.accounts.sum(), 'account')}"
     )
     basis += f" · * fewer than {FEW_ACCOUNTS}" * bool(shown.few_accounts.any())
-    basis += _left_out(study)
+    basis += wording.without_small(study.smallest_group)
     chart = Chart([trace], layout, 90 + 19 * max(len(shown), 4))
     finding = _finding(table, trait.phrase, "region")
     if column == _US_STATES:  # The map beside it names the extremes.

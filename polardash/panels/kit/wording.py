@@ -72,6 +72,11 @@ def quoted(words: Sequence[str]) -> str:
     return listing([f"“{word}”" for word in words])
 
 
+def without_small(smallest: int) -> str:
+    """What a subtitle adds where small groups are left out."""
+    return f", without those under {smallest} accounts" * (smallest > 1)
+
+
 def short_name(name: str) -> str:
     """A community's first leader, or the start of the name that the user gave it."""
     return name.partition(", ")[0] if re.fullmatch(r"\S+, \S+", name) else shortened(name, 26)

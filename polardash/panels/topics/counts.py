@@ -7,6 +7,7 @@ from polardash.errors import Unavailable
 from polardash.panels import accounts
 from polardash.panels.kit.charts import Figure, axis, plain
 from polardash.panels.kit.drawings import Cell
+from polardash.panels.kit.wording import shortened
 from polardash.pipeline.remembering import per_dataset, per_selection, per_view
 from polardash.pipeline.study import Study
 from polardash.pipeline.topics import text_topics
@@ -64,7 +65,7 @@ def short_labels(study: Study, numbers: np.ndarray, longest: int = _LONGEST_TICK
     for label in topic_labels(study, numbers):
         while len(label) > longest and ", " in label:
             label = label.rpartition(", ")[0]
-        labels.append(label if len(label) <= _LONGEST_TICK else f"{label[:_LONGEST_TICK]}…")
+        labels.append(shortened(label, _LONGEST_TICK))
     return labels
 
 
