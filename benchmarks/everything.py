@@ -9,11 +9,11 @@ from typing import Any
 
 import polardash
 from benchmarks.harness import Bench
+from polardash.catalog import PAGES
+from polardash.core.stage import Stage
+from polardash.core.study import Study
 from polardash.errors import PolardashError
-from polardash.panels import exports
-from polardash.panels.pages import PAGES
-from polardash.pipeline.stage import Stage
-from polardash.pipeline.study import Study
+from polardash.features.exports import tables as exports
 from polardash.store.workspace import Workspace
 
 

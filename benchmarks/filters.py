@@ -18,9 +18,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Bench
-from polardash.panels.pages import PAGES, PANELS
-from polardash.pipeline.study import Study
-from polardash.selection import Selection
+from polardash.catalog import PAGES, PANELS
+from polardash.core.selection import Selection
+from polardash.core.study import Study
 from polardash.store.workspace import Workspace
 from polardash.web.app import create_app
 from polardash.web.library import Library

@@ -5,7 +5,7 @@ import sys
 from benchmarks.harness import Bench, timed
 
 _PAGE = (
-    "import polardash, sys; from polardash.panels.pages import PAGES; "
+    "import polardash, sys; from polardash.catalog import PAGES; "
     "c = polardash.load('planted'); [c.finding(p.name) for p in PAGES[sys.argv[1]].panels]"
 )
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 import numpy as np
 
 from benchmarks.harness import Bench, timed, typical
+from polardash.catalog import PAGES
+from polardash.core.selection import Selection
+from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.panels.pages import PAGES
-from polardash.pipeline.study import Study
-from polardash.selection import Selection
 from polardash.store.workspace import Workspace
 
 REPEATS = 3

@@ -6,10 +6,11 @@ from importlib.util import find_spec
 import numpy as np
 
 from benchmarks.harness import Bench
-from polardash.analysis.controversy.random_walk import HUBS, rwc
-from polardash.analysis.graph import adjacency, edge_ends
-from polardash.pipeline import network
-from polardash.pipeline.study import Study
+from polardash.core.study import Study
+from polardash.features.camps.network_stages import network_sides
+from polardash.features.ties import stages as tie_stages
+from polardash.methods.graph import adjacency, edge_ends
+from polardash.methods.random_walk import HUBS, rwc
 from polardash.store.workspace import Workspace
 
 
@@ -20,8 +21,8 @@ def run(bench: Bench) -> None:
     bench.report("export verdict, with every null", whole.seconds, f"{whole.megabytes:.0f} MB")
 
     study = Study.of(Workspace(bench.folder / "verdict").entry("planted"))
-    graph = study.get(network.graph)
-    ties, side = adjacency(graph.weights), study.get(network.network_sides).lean[graph.accounts] > 0
+    graph = study.get(tie_stages.graph)
+    ties, side = adjacency(graph.weights), study.get(network_sides).lean[graph.accounts] > 0
     started = time.perf_counter()
     exact = rwc(ties, side)
     seconds = time.perf_counter() - started

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from benchmarks.harness import Bench
-from polardash.panels.pages import PANELS
-from polardash.pipeline.study import Study
+from polardash.catalog import PANELS
+from polardash.core.study import Study
 from polardash.store.workspace import Workspace
 from tests.browser.driver import serving
 from tests.scale.crowd import browse

@@ -9,18 +9,18 @@ import networkx as nx
 import pandas as pd
 import plotly.graph_objects as go
 
+from polardash.catalog import PANELS, find_panel
+from polardash.core.captions import titled_figure
+from polardash.core.selection import ATTRIBUTE_PREFIX, Value
+from polardash.core.settings import Settings, asking_for_model
+from polardash.core.study import Study
 from polardash.errors import InputError, PolardashError
-from polardash.panels import exports
-from polardash.panels.graph import networkx_graph
-from polardash.panels.kit.figures import titled_figure
-from polardash.panels.options import check_options
-from polardash.panels.pages import PANELS, find_panel
-from polardash.pipeline.presentation import Presentation
-from polardash.pipeline.sources import check_names
-from polardash.pipeline.study import Study
+from polardash.features.camps.sources import check_names
+from polardash.features.exports import tables
+from polardash.features.exports.whole_network import networkx_graph
+from polardash.options import check_options
+from polardash.presenting.presentation import Presentation
 from polardash.readers import read_dataset
-from polardash.selection import ATTRIBUTE_PREFIX, Value
-from polardash.settings import Settings, asking_for_model
 from polardash.store.workspace import Workspace
 
 __all__ = ["Conversation", "PolardashError", "load"]
@@ -89,11 +89,11 @@ class Conversation:
         return Conversation(self._study.view(selection))
 
     def summary(self) -> dict[str, Any]:
-        return exports.summary(self._study)
+        return tables.summary(self._study)
 
     def table(self, name: str, **options: Value) -> pd.DataFrame:
         """`accounts`, `posts`, `edges`, `topics`, `ideology`, or the table behind a panel."""
-        return exports.table(self.using(**options)._study, name)
+        return tables.table(self.using(**options)._study, name)
 
     def finding(self, name: str, **options: Value) -> str:
         """A panel's finding, in one sentence."""

@@ -8,9 +8,9 @@ from filelock import FileLock
 from hypothesis import settings
 
 import polardash
-from polardash.panels.pages import prepare_pages
-from polardash.pipeline.importing import add_demo
-from polardash.pipeline.study import Study
+from polardash.catalog import prepare_pages
+from polardash.core.study import Study
+from polardash.importing.files import add_demo
 from polardash.store.workspace import Workspace
 from tests.support import EXAMPLES, ROOT, plant, reference
 

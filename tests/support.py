@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polardash.analysis.graph import largest_component
+from polardash.methods.graph import largest_component
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "data" / "examples"

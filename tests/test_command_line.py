@@ -7,9 +7,9 @@ import sys
 
 import pandas as pd
 
+from polardash.catalog import PANELS
 from polardash.cli.commands import polardash as commands
-from polardash.panels import exports
-from polardash.panels.pages import PANELS
+from polardash.features.exports import tables as exports
 from tests.support import EXAMPLES, ROOT
 
 

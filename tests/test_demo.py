@@ -11,11 +11,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from polardash.analysis.graph import adjacency, largest_component
-from polardash.analysis.lean import network_lean
 from polardash.demo import ABOUT, TITLE, write_demo
 from polardash.demo.accounts import Account, make_accounts
 from polardash.demo.vocabulary import load_vocabulary
+from polardash.features.camps.methods.lean import network_lean
+from polardash.methods.graph import adjacency, largest_component
 
 Row = dict[str, str]
 LINK = re.compile(r"https://([^/]+)/")

@@ -14,8 +14,9 @@ from polardash.errors import Unavailable
 @settings_options
 def analyze(name: str, core: bool, **options: Any) -> None:
     """Compute what the pages show. Settings given here are kept."""
-    from polardash.pipeline import network
-    from polardash.pipeline.importing import change_settings
+    from polardash.features.communities.stages import communities
+    from polardash.features.ties import stages as tie_stages
+    from polardash.importing.files import change_settings
 
     workspace = open_workspace()
     entry = workspace.entry(name)
@@ -23,11 +24,11 @@ def analyze(name: str, core: bool, **options: Any) -> None:
     with running_study(workspace.entry(name)) as study:
         study.run()
         if not core:
-            from polardash.panels.pages import prepare_pages
+            from polardash.catalog import prepare_pages
 
             prepare_pages(study)
         try:
-            graph, found = study.get(network.graph), study.get(network.communities)
+            graph, found = study.get(tie_stages.graph), study.get(communities)
             outcome = (
                 f"{graph.nodes:,} accounts, {graph.edges:,} ties and {found.count:,} communities."
             )

@@ -10,11 +10,11 @@ import click
 
 from polardash.cli.privacy import privacy_options, public_accounts
 from polardash.cli.shared import PATH, open_workspace, running_study
+from polardash.core.selection import Selection
 from polardash.errors import InputError
-from polardash.selection import Selection
 
 if TYPE_CHECKING:
-    from polardash.pipeline.presentation import Presentation
+    from polardash.presenting.presentation import Presentation
 
 
 @click.command()
@@ -33,7 +33,7 @@ def export(
     name: str, table: str, output: Path | None, query: str, pseudonymize: bool, public: str
 ) -> None:
     """Write a table, a figure or the network, computing what is missing."""
-    from polardash.panels.options import check_options
+    from polardash.options import check_options
     from polardash.report.downloads import default_ending, export_file
 
     _check_folder(output)
@@ -70,7 +70,7 @@ def report(name: str, output: Path, everything: bool, pseudonymize: bool, public
 
 @contextmanager
 def _presentation(name: str, public: tuple[str, ...] | None) -> Iterator["Presentation"]:
-    from polardash.pipeline.presentation import Presentation, mask_for
+    from polardash.presenting.presentation import Presentation, mask_for
 
     entry = open_workspace().entry(name)
     with running_study(entry) as study:

@@ -61,7 +61,7 @@ def add(**options: Any) -> None:
 @click.option("--name", help="The data set to make, or to add domain lists to.")
 def fetch(example: str | None, name: str | None) -> None:
     """Download a real example and import it. Without one, list them."""
-    from polardash.pipeline.published import EXAMPLES, fetch_example, find_example
+    from polardash.importing.examples import EXAMPLES, fetch_example, find_example
 
     if example is None:
         print("\n".join(f"{key}: {one.title}. {one.credit}" for key, one in EXAMPLES.items()))
@@ -75,7 +75,7 @@ def fetch(example: str | None, name: str | None) -> None:
 def _read(
     name: str, files: tuple[Path, ...], column: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
-    from polardash.pipeline.importing import import_files
+    from polardash.importing.files import import_files
 
     if unclear := [choice for choice in column if "=" not in choice]:
         raise InputError(f"Write --column as PART=NAME, such as author={unclear[0]}.")

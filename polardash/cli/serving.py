@@ -60,8 +60,8 @@ def serve(
     public: str,
 ) -> None:
     """Open the dashboard. An empty workspace gets a fictional demo."""
-    from polardash.pipeline.importing import add_demo
-    from polardash.pipeline.study import Study
+    from polardash.core.study import Study
+    from polardash.importing.files import add_demo
     from polardash.web import server
     from polardash.web.access import LOOPBACK, Access
 
@@ -79,8 +79,8 @@ def serve(
 
 def _prepare(entry: "Entry") -> None:
     """Viewers can start no computation, so the pages and the story are computed beforehand."""
-    from polardash.panels.pages import prepare_pages
-    from polardash.pipeline.presentation import Presentation
+    from polardash.catalog import prepare_pages
+    from polardash.presenting.presentation import Presentation
     from polardash.report.findings import story_findings
 
     with running_study(entry) as study:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from polardash.cli.terminal import Steps
-from polardash.settings import Settings, asking_for_model
+from polardash.core.settings import Settings, asking_for_model
 
 if TYPE_CHECKING:
-    from polardash.pipeline.study import Study
+    from polardash.core.study import Study
     from polardash.store.workspace import Entry, Workspace
 
 PATH = click.Path(path_type=Path)
@@ -57,7 +57,7 @@ def changed_settings(settings: Settings, options: dict[str, Any]) -> Settings:
 
 @contextmanager
 def running_study(entry: "Entry") -> Iterator["Study"]:
-    from polardash.pipeline.study import Study
+    from polardash.core.study import Study
 
     with Steps() as steps:
         yield replace(Study.of(entry), progress=lambda stage: steps.doing(stage.activity))

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import numpy as np
 import pyarrow as pa
 
-from polardash.dataset import QUOTE, REPLY, REPOST, Dataset, Facts
+from polardash.core.dataset import QUOTE, REPLY, REPOST, Dataset, Facts
 from polardash.errors import InputError
 from polardash.parallel import has_cluster
 from polardash.readers.accounts import read_accounts, read_follows

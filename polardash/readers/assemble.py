@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polardash.dataset import NO_TIME, NONE, QUOTE, REPLY, REPOST
+from polardash.core.dataset import NO_TIME, NONE, QUOTE, REPLY, REPOST
 from polardash.readers.cells import TEXT, normalised
 from polardash.readers.collection import ALIASES, ORIGINALS, RAW_POSTS, Collection, joined
 from polardash.readers.duplicates import distinct_posts, set_aside, skip_posts

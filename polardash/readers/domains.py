@@ -8,12 +8,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from polardash.core.settings import DIMENSIONS, OUTLET_ACCOUNTS
 from polardash.errors import InputError
 from polardash.readers import cells
 from polardash.readers.receipt import Receipt
 from polardash.readers.sources import TableSource, open_table
 from polardash.readers.table import STRAY_SHARE, AmbiguousCell, Table, flags
-from polardash.settings import DIMENSIONS, OUTLET_ACCOUNTS
 
 _ACCOUNT_COLUMNS = (OUTLET_ACCOUNTS, "account", "twitter_handle", "handle")
 # Row numbers and ids.

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polardash.dataset import NO_TIME, NONE
+from polardash.core.dataset import NO_TIME, NONE
 from polardash.errors import InputError
 from polardash.readers.cells import TEXT
 from polardash.readers.collection import RAW_POSTS, Collection

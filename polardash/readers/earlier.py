@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polardash.dataset import NO_TIME, NONE, Dataset
+from polardash.core.dataset import NO_TIME, NONE, Dataset
 from polardash.readers.collection import RAW_POSTS, Collection, raw_posts
 from polardash.readers.receipt import of_posts
 from polardash.readers.table import as_dictionary

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 import numpy as np
 import pyarrow as pa
 
-from polardash.dataset import account_key
+from polardash.core.dataset import account_key
 from polardash.errors import InputError
 from polardash.readers import limits
 from polardash.readers.delimited import first_lines, text_lines

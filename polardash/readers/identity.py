@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polardash.dataset import NONE
+from polardash.core.dataset import NONE
 from polardash.readers.cells import TEXT, is_damaged
 
 # More handles than this under one id show that it is a filler, and no account's.

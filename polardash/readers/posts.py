@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polardash.dataset import POST, QUOTE, REPLY, REPOST
+from polardash.core.dataset import POST, QUOTE, REPLY, REPOST
 from polardash.readers import cells
 from polardash.readers.collection import Collection, raw_posts
 from polardash.readers.table import Table, as_dictionary, flags

@@ -7,11 +7,12 @@ from typing import Any
 import orjson
 from plotly.offline import get_plotlyjs
 
-from polardash.panels.kit.charts import Chart
-from polardash.panels.kit.drawings import Network
-from polardash.panels.kit.figures import group_names, without_links
-from polardash.panels.kit.markup import drawing_html, environment
-from polardash.pipeline.presentation import Presentation
+from polardash.charts.drawings import Network
+from polardash.charts.figures import without_links
+from polardash.charts.markup import drawing_html, environment
+from polardash.charts.plots import Chart
+from polardash.core.captions import group_names
+from polardash.presenting.presentation import Presentation
 from polardash.report import methods
 from polardash.report.findings import Finding, answer_slide, story_findings
 from polardash.resources import ASSETS

@@ -6,11 +6,12 @@ from typing import IO
 
 import pandas as pd
 
+from polardash.catalog import find_panel
+from polardash.core.captions import titled_figure
+from polardash.core.study import Study
 from polardash.errors import InputError
-from polardash.panels import exports, files
-from polardash.panels.kit.figures import titled_figure
-from polardash.panels.pages import find_panel
-from polardash.pipeline.study import Study
+from polardash.features.exports import tables
+from polardash.report import table_files
 
 NETWORK = "network"
 PICTURES, GRAPHS = (".png", ".svg"), (".gexf", ".graphml")
@@ -18,12 +19,12 @@ _ACCOUNT_COLUMNS = ("account", "author", "source", "target")
 
 
 def default_ending(name: str) -> str:
-    return ".json" if name in exports.RECORDS else GRAPHS[0] if name == NETWORK else ".csv"
+    return ".json" if name in tables.RECORDS else GRAPHS[0] if name == NETWORK else ".csv"
 
 
 def export_file(study: Study, name: str, ending: str, file: IO[bytes]) -> None:
     """Nothing is written until all is computed."""
-    endings = GRAPHS if name == NETWORK else (*files.ENDINGS, *PICTURES)
+    endings = GRAPHS if name == NETWORK else (*table_files.ENDINGS, *PICTURES)
     if ending not in endings:
         raise InputError(f"“{name}” can be written as {', '.join(endings)}, not as “{ending}”.")
     if name == NETWORK:
@@ -33,11 +34,11 @@ def export_file(study: Study, name: str, ending: str, file: IO[bytes]) -> None:
 
         panel = find_panel(name)
         file.write(paint([titled_figure(study, panel, panel.answer(study))], ending[1:])[0])
-    elif name in exports.RECORDS and ending == ".json":
-        file.write(json.dumps(exports.RECORDS[name](study), indent=1).encode() + b"\n")
+    elif name in tables.RECORDS and ending == ".json":
+        file.write(json.dumps(tables.RECORDS[name](study), indent=1).encode() + b"\n")
     else:
-        table = exports.table(study, name)
-        files.write_table(_unlinkable(table) if study.hidden else table, ending, file)
+        table = tables.table(study, name)
+        table_files.write_table(_unlinkable(table) if study.hidden else table, ending, file)
 
 
 def _unlinkable(table: pd.DataFrame) -> pd.DataFrame:
@@ -54,7 +55,7 @@ def _write_network(study: Study, ending: str, file: IO[bytes]) -> None:
     """The whole network for Gephi, with positions, colours, sides and communities."""
     import networkx as nx
 
-    from polardash.panels.graph import networkx_graph
+    from polardash.features.exports.whole_network import networkx_graph
 
     graph = networkx_graph(study, positions=True)
     # XML has no place for control characters.

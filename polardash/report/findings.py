@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from polardash.catalog import PAGES, find_panel
+from polardash.core.captions import describe, subtitle
+from polardash.core.panel import Answer, Panel
 from polardash.errors import InputError, Unavailable
-from polardash.panels.kit.figures import describe, subtitle
-from polardash.panels.kit.panel import Answer, Panel
-from polardash.panels.pages import PAGES, find_panel
-from polardash.pipeline.presentation import Presentation
+from polardash.presenting.presentation import Presentation
 from polardash.store.story import Slide
 
 # From how polarized, through between whom and about what, to how it changes.

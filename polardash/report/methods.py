@@ -3,10 +3,10 @@
 import shlex
 from importlib.metadata import version
 
-from polardash.panels.kit.wording import counted
-from polardash.pipeline.presentation import Presentation
-from polardash.selection import spell
-from polardash.settings import Settings
+from polardash.charts.wording import counted
+from polardash.core.selection import spell
+from polardash.core.settings import Settings
+from polardash.presenting.presentation import Presentation
 
 CITATIONS = (
     "Tien, Eisenberg, Cherng and Porter, Online reactions to the 2017 ‘Unite the Right’ rally in "

@@ -8,8 +8,8 @@ import kaleido
 from choreographer.browsers import Chromium
 from choreographer.errors import ChromeNotFoundError
 
+from polardash.charts.plots import Figure
 from polardash.errors import PolardashError
-from polardash.panels.kit.charts import Figure
 
 WIDTH = 1000
 

@@ -11,12 +11,12 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Inches, Pt
 
-from polardash.panels.kit.charts import INK, MUTED, RULE
-from polardash.panels.kit.drawings import Clouds, Gauge, Grid, Network, PostList, Tile, Tiles
-from polardash.panels.kit.figures import enlarged, without_links
-from polardash.panels.kit.palette import COLORS
-from polardash.panels.kit.wording import shortened
-from polardash.pipeline.presentation import Presentation
+from polardash.charts.drawings import Clouds, Gauge, Grid, Network, PostList, Tile, Tiles
+from polardash.charts.figures import enlarged, without_links
+from polardash.charts.palette import COLORS
+from polardash.charts.plots import INK, MUTED, RULE
+from polardash.charts.wording import shortened
+from polardash.presenting.presentation import Presentation
 from polardash.report.findings import Finding, story_findings
 from polardash.report.methods import overview_line
 from polardash.report.pictures import paint

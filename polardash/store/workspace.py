@@ -16,9 +16,9 @@ import pyarrow as pa
 import pyarrow.parquet
 from filelock import FileLock
 
-from polardash.dataset import TABLES, Dataset, Facts
+from polardash.core.dataset import TABLES, Dataset, Facts
+from polardash.core.settings import Settings
 from polardash.errors import InputError, PolardashError
-from polardash.settings import Settings
 from polardash.store.atomic import replacing
 
 FORMAT = 1

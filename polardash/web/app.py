@@ -4,8 +4,8 @@ from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html, no_update
 
+from polardash.core.selection import Selection
 from polardash.resources import ASSETS
-from polardash.selection import Selection
 from polardash.web import downloads, manage
 from polardash.web.access import Access, guard
 from polardash.web.cache import PageCache

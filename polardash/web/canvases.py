@@ -4,10 +4,10 @@ import dash_cytoscape
 from dash import dcc
 from dash.development.base_component import Component
 
-from polardash.panels.kit.charts import Chart, stacked
-from polardash.panels.kit.drawings import Drawing, Network
-from polardash.panels.kit.figures import enlarged
-from polardash.panels.kit.palette import COLORS
+from polardash.charts.drawings import Drawing, Network
+from polardash.charts.figures import enlarged
+from polardash.charts.palette import COLORS
+from polardash.charts.plots import Chart, stacked
 
 # Plotly's tool bar has a button that uploads the chart to its cloud.
 _PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}

@@ -8,14 +8,14 @@ import flask
 import orjson
 from plotly.offline import get_plotlyjs
 
-from polardash.analysis.identifying import HIDDEN
+from polardash.catalog import PANELS, find_panel
+from polardash.core.captions import titled_figure
+from polardash.core.privacy import HIDDEN
+from polardash.core.selection import Selection
+from polardash.core.study import Study
 from polardash.errors import InputError, PolardashError
-from polardash.panels.kit.figures import titled_figure
-from polardash.panels.pages import PANELS, find_panel
-from polardash.pipeline.presentation import Presentation, mask_for
-from polardash.pipeline.study import Study
+from polardash.presenting.presentation import Presentation, mask_for
 from polardash.report.downloads import export_file
-from polardash.selection import Selection
 from polardash.web.library import Library, View
 
 _IN_MEMORY_BYTES = 64 << 20

@@ -7,17 +7,10 @@ from functools import lru_cache
 import numpy as np
 import pyarrow.compute as pc
 
-from polardash.dataset import Dataset
-from polardash.errors import InputError, Unavailable
-from polardash.panels.ideology.terms import group_tone
-from polardash.panels.kit.palette import POLES, Sides, sides_of
-from polardash.pipeline import network
-from polardash.pipeline.ideology import ideology_groups
-from polardash.pipeline.scores import community_leanings, scores
-from polardash.pipeline.study import Pending, Study
-from polardash.pipeline.topics import text_topics, topic_sizes
-from polardash.selection import ATTRIBUTE_PREFIX, Selection
-from polardash.settings import (
+from polardash.charts.palette import POLES, Sides
+from polardash.core.dataset import Dataset
+from polardash.core.selection import ATTRIBUTE_PREFIX, Selection
+from polardash.core.settings import (
     COMMUNITY_METHODS,
     EMBEDDINGS,
     RELATIONS,
@@ -25,6 +18,14 @@ from polardash.settings import (
     TOPIC_COUNT_RANGE,
     TOPIC_MODELS,
 )
+from polardash.core.study import Pending, Study
+from polardash.errors import InputError, Unavailable
+from polardash.features.camps.side_names import sides_of
+from polardash.features.camps.stages import scores
+from polardash.features.communities.stages import community_leanings, community_names
+from polardash.features.ideology.stages import ideology_groups
+from polardash.features.ideology.titles import group_tone
+from polardash.features.topics.stages import text_topics, topic_sizes
 from polardash.web.markup import render
 
 # Longer lists are typed into, not picked from.
@@ -91,7 +92,7 @@ def _chosen_side(selection: Selection, sides: Sides | None) -> str:
 
 
 def _community_options(study: Study, sides: Sides) -> list[Option]:
-    names, leanings = study.get(network.community_names), study.get(community_leanings)
+    names, leanings = study.get(community_names), study.get(community_leanings)
     listed = set(range(1, _MOST_OPTIONS + 1))
     with suppress(InputError):
         listed.update(study.selection.communities)

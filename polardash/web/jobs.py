@@ -12,10 +12,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from polardash.panels.pages import prepare_pages, were_prepared
-from polardash.pipeline.stage import Stage
-from polardash.pipeline.study import Pending, Study
-from polardash.selection import Selection
+from polardash.catalog import prepare_pages, were_prepared
+from polardash.core.selection import Selection
+from polardash.core.stage import Stage
+from polardash.core.study import Pending, Study
 from polardash.store.workspace import Entry
 
 # A failure is shown for this long. After that, opening the page tries again.

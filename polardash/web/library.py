@@ -8,11 +8,11 @@ from concurrent import futures
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from polardash.core.selection import Selection
+from polardash.core.study import Pending, StageFailed, Study
 from polardash.errors import InputError, PolardashError, Unavailable
-from polardash.pipeline.presentation import Presentation, mask_for
-from polardash.pipeline.privacy import Mask, is_in_a_name
-from polardash.pipeline.study import Pending, StageFailed, Study
-from polardash.selection import Selection
+from polardash.presenting.mask import Mask, is_in_a_name
+from polardash.presenting.presentation import Presentation, mask_for
 from polardash.store.workspace import Entry, Workspace
 from polardash.web.jobs import Jobs
 

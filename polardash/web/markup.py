@@ -4,7 +4,7 @@ from typing import Any
 
 from dash.development.base_component import Component
 
-from polardash.panels.kit.markup import environment
+from polardash.charts.markup import environment
 
 _TEMPLATES = environment("polardash.web")
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from dash import html
 
+from polardash.catalog import PAGES
+from polardash.charts.wording import counted
+from polardash.core.captions import describe
+from polardash.core.panel import Page
+from polardash.core.selection import Selection
+from polardash.core.settings import RELATIONS
+from polardash.core.study import Pending
 from polardash.errors import InputError, PolardashError
-from polardash.panels.kit.figures import describe
-from polardash.panels.kit.panel import Page
-from polardash.panels.kit.wording import counted
-from polardash.panels.pages import PAGES
-from polardash.pipeline.study import Pending
-from polardash.selection import Selection
-from polardash.settings import RELATIONS
 from polardash.web import manage, present
 from polardash.web.cache import PageCache
 from polardash.web.filterbar import filter_bar

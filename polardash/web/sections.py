@@ -7,11 +7,12 @@ from typing import Any
 
 from dash import html
 
+from polardash.charts.figures import without_links
+from polardash.charts.markup import drawing_html
+from polardash.core.captions import subtitle
+from polardash.core.panel import Answer, Choice, Page, Panel
+from polardash.core.study import Pending, Study
 from polardash.errors import InputError, Unavailable
-from polardash.panels.kit.figures import subtitle, without_links
-from polardash.panels.kit.markup import drawing_html
-from polardash.panels.kit.panel import Answer, Choice, Page, Panel
-from polardash.pipeline.study import Pending, Study
 from polardash.store.story import Slide
 from polardash.web.canvases import canvas
 from polardash.web.library import View

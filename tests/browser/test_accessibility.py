@@ -3,7 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from polardash.panels.pages import PAGES
+from polardash.catalog import PAGES
 from polardash.web import present
 
 PATHS = [

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from polardash.panels.pages import PAGES
+from polardash.catalog import PAGES
+from polardash.core.settings import Settings
 from polardash.readers import read_dataset
-from polardash.settings import Settings
 from polardash.store.workspace import Workspace
 from tests.support import two_camps
 

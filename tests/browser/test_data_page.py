@@ -6,7 +6,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from polardash.pipeline.importing import import_files
+from polardash.importing.files import import_files
 from polardash.store.workspace import Workspace
 from tests.browser.driver import Tab, serving
 from tests.support import EXAMPLES, reference, two_camps

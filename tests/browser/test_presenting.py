@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from pptx import Presentation
 
-from polardash.settings import Settings
+from polardash.core.settings import Settings
 from polardash.store.workspace import Workspace
 from tests.browser.driver import Tab, serving
 

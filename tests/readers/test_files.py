@@ -11,8 +11,8 @@ import zstandard
 
 import polardash
 from polardash import PolardashError
-from polardash.dataset import TABLES
-from polardash.pipeline.importing import import_files
+from polardash.core.dataset import TABLES
+from polardash.importing.files import import_files
 from polardash.readers import limits, read_dataset
 from polardash.store import workspace as storing
 from polardash.store.workspace import Workspace

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import polardash
 from polardash import PolardashError
-from polardash.dataset import TABLES
+from polardash.core.dataset import TABLES
 from polardash.readers import read_dataset
 from tests.support import EXAMPLES
 

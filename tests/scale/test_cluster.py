@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import polardash
-from polardash.analysis import tokens
+from polardash.features.text.methods import tokens
 from polardash.parallel import CLUSTER
 
 TABLES = ("word_table", "against_chance", "polarization", "resolution_sweep", "windows")

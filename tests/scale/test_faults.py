@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from polardash.catalog import PANELS, prepare_pages
+from polardash.core.settings import Settings
+from polardash.core.stage import STAGES
+from polardash.core.study import CORE, Study
 from polardash.errors import PolardashError
-from polardash.panels import exports
-from polardash.panels.pages import PANELS, prepare_pages
-from polardash.pipeline import network
-from polardash.pipeline.stage import STAGES
-from polardash.pipeline.study import CORE, Study
+from polardash.features.communities.stages import sweep
+from polardash.features.exports import tables
 from polardash.readers import read_dataset
-from polardash.settings import Settings
 from polardash.store import results
 from polardash.store.story import Slide, editing_story, read_story
 from polardash.store.workspace import Workspace
@@ -25,8 +25,8 @@ from tests.support import EXAMPLES, ROOT, page_text, two_camps
 # Each child dies with a half-written result, one stage later than the last, until one finishes.
 KILLED_AT_EACH_STAGE = """
 import os, signal, numpy
-from polardash.panels.pages import prepare_pages
-from polardash.pipeline.study import Study
+from polardash.catalog import prepare_pages
+from polardash.core.study import Study
 from polardash.store.workspace import Workspace
 import sknetwork, sklearn.ensemble
 
@@ -60,9 +60,9 @@ def entry():
 
 def outcome(study):
     return (
-        exports.summary(study),
-        exports.table(study, "accounts").to_csv(),
-        exports.table(study, "against_chance").to_csv(),
+        tables.summary(study),
+        tables.table(study, "accounts").to_csv(),
+        tables.table(study, "against_chance").to_csv(),
     )
 
 
@@ -89,7 +89,7 @@ def test_every_result_corrupt_under_a_running_server(entry):
 
 def test_two_analyses_at_once_compute_each_stage_once(entry):
     script = (
-        "import contextlib, dataclasses; from polardash.pipeline.study import Study;"
+        "import contextlib, dataclasses; from polardash.core.study import Study;"
         "from polardash.store.workspace import Workspace; study = "
         "Study.of(Workspace().entry('town'));"
         "report = lambda stage: contextlib.nullcontext(print(stage.name + '\\n', end=''));"
@@ -110,7 +110,7 @@ def test_a_failed_stage_stops_only_its_own_panels(entry, monkeypatch):
         prepare_pages(Study.of(entry))
     assert PANELS["leaderboard"].answer(replace(Study.of(entry), computes=False)).finding
     monkeypatch.undo()
-    assert len(Study.of(entry).get(network.sweep).resolution) == 12
+    assert len(Study.of(entry).get(sweep).resolution) == 12
 
 
 def test_results_that_were_used_longest_ago_make_room(tmp_path, monkeypatch):

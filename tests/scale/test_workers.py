@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from polardash import dataset
-from polardash.panels import exports
-from polardash.panels.pages import prepare_pages, were_prepared
-from polardash.pipeline import network
-from polardash.pipeline.study import Pending, Study
+from polardash.catalog import prepare_pages, were_prepared
+from polardash.core import dataset
+from polardash.core.selection import Selection
+from polardash.core.settings import Settings
+from polardash.core.study import Pending, Study
+from polardash.features.communities.stages import communities
+from polardash.features.exports import tables
+from polardash.features.ties.stages import graph
 from polardash.readers import read_dataset
-from polardash.selection import Selection
-from polardash.settings import Settings
 from polardash.store.workspace import Workspace
 from polardash.web.jobs import Jobs
 from tests.support import two_camps
@@ -28,12 +29,12 @@ def test_a_worker_on_large_data_ends_with_its_job_and_the_next_job_runs(entry, m
     study, jobs = replace(Study.of(entry), computes=False), Jobs()
     try:
         before = set(multiprocessing.active_children())
-        jobs.request(entry, Pending(study, network.graph))
-        jobs.request(entry, Pending(study, network.communities)).future.result(60)
+        jobs.request(entry, Pending(study, graph))
+        jobs.request(entry, Pending(study, communities)).future.result(60)
         assert set(multiprocessing.active_children()) <= before
     finally:
         jobs.close()
-    assert study.get(network.communities).count == exports.summary(Study(study.data))["communities"]
+    assert study.get(communities).count == tables.summary(Study(study.data))["communities"]
 
 
 def test_pages_count_as_prepared_only_under_the_same_settings(entry):

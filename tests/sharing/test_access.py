@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from polardash.pipeline.study import Study
+from polardash.core.study import Study
 from polardash.web.access import Access
 from tests.support import page_request, page_text
 

@@ -8,15 +8,15 @@ import networkx as nx
 import pytest
 
 import polardash
+from polardash.core.selection import Selection
+from polardash.core.study import Study
 from polardash.errors import PolardashError
-from polardash.pipeline import network
-from polardash.pipeline.presentation import Presentation
-from polardash.pipeline.study import Study
+from polardash.features.communities.stages import community_names, membership
+from polardash.presenting.presentation import Presentation
 from polardash.report.downloads import export_file
-from polardash.selection import Selection
 from polardash.store import story as storage
 from polardash.store.story import Slide, editing_story, read_story
-from tests.panels.test_contract import HOSTILE, check_every_panel
+from tests.core.test_panel_contract import HOSTILE, check_every_panel
 from tests.support import page_text, written
 
 
@@ -33,7 +33,7 @@ def rename(client, kind, number, text, was=""):
 
 def test_a_name_and_a_pin_follow_the_members_to_another_number(dashboard, workspace):
     client = dashboard()
-    leader = shown(workspace).study.get(network.community_names)[6].partition(",")[0]
+    leader = shown(workspace).study.get(community_names)[6].partition(",")[0]
     rename(client, "community", 6, "Town halls")
     client.post("/story/pin?community=6", data={"panel": "glance"})
     assert "6. Town halls" in page_text(client, "communities")
@@ -43,10 +43,10 @@ def test_a_name_and_a_pin_follow_the_members_to_another_number(dashboard, worksp
         story.slides[0].query = "community=2"
     assert shown(workspace).slide_view(story.slides[0]).selection.communities == [6]
     study = shown(workspace).study.view(Selection.parse("method=infomap"))
-    number = study.get(network.membership)[study.data.find(leader)]
-    assert study.get(network.community_names)[number] == "Town halls"
+    number = study.get(membership)[study.data.find(leader)]
+    assert study.get(community_names)[number] == "Town halls"
     merged = study.view(Selection.parse("resolution=0.01&method=louvain"))
-    assert "Town halls" not in merged.get(network.community_names)
+    assert "Town halls" not in merged.get(community_names)
 
 
 def test_a_name_shows_whole_on_the_network_and_in_python(dashboard, workspace, monkeypatch):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 import pyarrow as pa
 
-from polardash.dataset import POST, QUOTE, REPLY, REPOST
+from polardash.core.dataset import POST, QUOTE, REPLY, REPOST
 from polardash.readers import cells
 from polardash.readers.collection import ORIGINALS, Collection, raw_posts
 from polardash.readers.table import as_dictionary

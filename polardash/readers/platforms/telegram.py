@@ -4,15 +4,7 @@ from typing import Any
 
 from msgspec import field
 
-from polardash.readers.platforms.rows import (
-    NOT_A_POST,
-    Fields,
-    Format,
-    Link,
-    Rows,
-    Scalar,
-    seconds,
-)
+from polardash.readers.platforms.rows import NOT_A_POST, Fields, Format, Link, Rows, Scalar, seconds
 from polardash.readers.post_text import with_links
 
 

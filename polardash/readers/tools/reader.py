@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polardash.dataset import QUOTE, REPLY, REPOST
+from polardash.core.dataset import QUOTE, REPLY, REPOST
 from polardash.readers import cells
 from polardash.readers.collection import CONTEXT, ORIGINALS, Collection, raw_posts
 from polardash.readers.post_text import linked_author, unescape, with_links

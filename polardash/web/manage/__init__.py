@@ -5,10 +5,10 @@ from typing import Any
 
 import flask
 
+from polardash.core.settings import RELATIONS
 from polardash.errors import InputError, PolardashError
-from polardash.pipeline.importing import change_settings
-from polardash.pipeline.published import EXAMPLES
-from polardash.settings import RELATIONS
+from polardash.importing.examples import EXAMPLES
+from polardash.importing.files import change_settings
 from polardash.store.workspace import Entry, Workspace
 from polardash.web.library import Library
 from polardash.web.manage.uploads import add_upload_routes

@@ -9,7 +9,7 @@ import flask
 from flask import request
 
 from polardash.errors import InputError
-from polardash.pipeline.background import RUNNING, BackgroundImport
+from polardash.importing.background import RUNNING, BackgroundImport
 from polardash.readers import limits
 from polardash.readers.columns import PARTS
 from polardash.readers.files import File

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from dash import html
 
-from polardash.panels.kit.drawings import Rankings
-from polardash.panels.kit.panel import Page
-from polardash.panels.pages import PAGES, find_panel
-from polardash.selection import Selection
+from polardash.catalog import PAGES, find_panel
+from polardash.charts.drawings import Rankings
+from polardash.core.panel import Page
+from polardash.core.selection import Selection
 from polardash.web.library import View
 from polardash.web.markup import Markup, render
 from polardash.web.present.story import FOR_AN_AUDIENCE

@@ -5,11 +5,11 @@ from typing import Any
 
 import flask
 
+from polardash.catalog import find_panel
+from polardash.core.selection import Selection
 from polardash.errors import InputError
-from polardash.panels.kit.palette import sides_of
-from polardash.panels.pages import find_panel
-from polardash.pipeline.naming import KINDS, recognise, remember
-from polardash.selection import Selection
+from polardash.features.camps.side_names import sides_of
+from polardash.presenting.naming import KINDS, recognise, remember
 from polardash.store.story import Slide, Story, editing_story
 from polardash.web.library import Library, View
 from polardash.web.present.story import drafted

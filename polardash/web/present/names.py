@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from polardash.charts.palette import POLES
+from polardash.charts.wording import counted
+from polardash.core.panel import Page
+from polardash.core.study import Pending, Study
 from polardash.errors import InputError, Unavailable
-from polardash.panels.kit.palette import POLES, sides_of
-from polardash.panels.kit.panel import Page
-from polardash.panels.kit.wording import counted
-from polardash.pipeline import network
-from polardash.pipeline.naming import recognise
-from polardash.pipeline.scores import community_leanings, scores
-from polardash.pipeline.study import Pending, Study
-from polardash.pipeline.topics import text_topics
+from polardash.features.camps.side_names import sides_of
+from polardash.features.camps.stages import scores
+from polardash.features.communities.stages import community_leanings, community_names
+from polardash.features.topics.stages import text_topics
+from polardash.presenting.naming import recognise
 from polardash.web.library import View
 from polardash.web.markup import Markup, render
 from polardash.web.present.story import FOR_AN_AUDIENCE
@@ -74,7 +75,7 @@ def _rows(named: Study, view: View, kind: str) -> list[_Row]:
                 link("posts", community=n),
                 sides.tone(leanings.side[n]),
             )
-            for n, name in enumerate(study.get(network.community_names)[1:], 1)
+            for n, name in enumerate(study.get(community_names)[1:], 1)
         ]
     else:
         topics = study.get(text_topics)

@@ -2,10 +2,10 @@
 
 from dash import html
 
+from polardash.catalog import PAGES, find_panel
+from polardash.charts.wording import counted
+from polardash.core.panel import Page
 from polardash.errors import InputError
-from polardash.panels.kit.panel import Page
-from polardash.panels.kit.wording import counted
-from polardash.panels.pages import PAGES, find_panel
 from polardash.report.findings import draft
 from polardash.store.story import Slide
 from polardash.web.library import View

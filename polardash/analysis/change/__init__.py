@@ -1,1 +1,0 @@
-"""How a conversation changes over time, and how much of that is noise."""

@@ -1,1 +1,0 @@
-"""Controversy measures, their null models and the verdict."""

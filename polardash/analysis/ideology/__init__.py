@@ -1,1 +1,0 @@
-"""Rao et al.'s dimensions: labels from links, and methods that carry them to every account."""

@@ -1,0 +1,1 @@
+"""Drawings, their colours and their wording. They know no study."""

@@ -1,0 +1,324 @@
+"""The forms that an answer takes. Each can also stand in a notebook as a Plotly figure."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from polardash.charts.labels import under_circles
+from polardash.charts.palette import COLORS
+from polardash.charts.plots import RULE, Chart, Figure, axis, guide, hover, plain
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`tone` puts a side's dot before the text. `bar` and `shade` run from 0 to 1.
+
+    `value` is what a ranking's bar stands for.
+    """
+
+    text: str
+    link: str = ""
+    tone: str = ""
+    note: str = ""
+    bar: float | None = None
+    bar_tone: str = "measure"
+    shade: float = 0
+    value: float = 0
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    numeric: bool = False
+    link: str = ""
+    sorted: str = ""
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Pager:
+    text: str
+    previous: str
+    next: str
+
+
+@dataclass(frozen=True)
+class Grid:
+    headings: list[Heading]
+    rows: list[list[Cell]]
+    pager: Pager | None = None
+
+    def figure(self) -> Figure:
+        return _text_table(
+            [heading.text for heading in self.headings],
+            [[c.text for c in row] for row in self.rows],
+        )
+
+
+@dataclass(frozen=True)
+class Rankings:
+    """Short ranked lists side by side: a title with its tone, then (name, value) pairs."""
+
+    lists: list[tuple[Cell, list[tuple[Cell, Cell]]]]
+
+    def figure(self) -> Figure:
+        traces = [
+            {
+                "type": "bar",
+                "orientation": "h",
+                "name": plain(title.text),
+                "y": [plain(name.text) for name, _ in rows],
+                "x": [value.bar for _, value in rows],
+                "text": [value.text for _, value in rows],
+                "textposition": "outside",
+                "cliponaxis": False,
+                "marker": {"color": COLORS[title.tone or "measure"]},
+            }
+            for title, rows in self.lists
+        ]
+        layout = {
+            "xaxis": axis(visible=False),
+            "yaxis": axis(type="category", autorange="reversed", showgrid=False, dtick=1),
+        }
+        rows = sum(len(rows) for _, rows in self.lists)
+        return Chart(traces, layout | {"barmode": "overlay"}, 120 + 22 * rows).figure()
+
+
+@dataclass(frozen=True)
+class Tile:
+    value: str
+    label: str
+    note: str = ""
+    link: str = ""
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Tiles:
+    tiles: list[Tile]
+
+    def figure(self) -> Figure:
+        return _text_table(["", "", ""], [[t.label, t.value, t.note] for t in self.tiles])
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A verdict in a word, its number with an interval on a scale of 0 to 1, and why.
+
+    `marks` label places on the scale. Without a `value` (NaN) there is no scale.
+    """
+
+    word: str
+    measure: Tile
+    value: float
+    low: float
+    high: float
+    marks: dict[float, str]
+    paragraphs: list[str]
+
+    def figure(self) -> Figure:
+        interval = {
+            "type": "data",
+            "array": [self.high - self.value],
+            "arrayminus": [self.value - self.low],
+        }
+        trace = {
+            "type": "scatter",
+            "mode": "markers+text",
+            "x": [self.value],
+            "y": [0],
+            "error_x": interval,
+            "text": [f"{self.word}: {self.measure.value}"],
+            "textposition": "top center",
+            "marker": {"size": 14, "color": COLORS["measure"]},
+        }
+        layout = {
+            "xaxis": axis(self.measure.label, range=[-0.15, 1.15], showgrid=False),
+            "yaxis": axis(visible=False),
+            "shapes": [guide(at, label=label) for at, label in self.marks.items()],
+        }
+        return Chart([trace], layout, 180).figure()
+
+
+@dataclass(frozen=True)
+class Post:
+    """`parts` alternate between plain and highlighted text."""
+
+    author: Cell
+    when: str
+    parts: list[str]
+    reach: str
+
+
+@dataclass(frozen=True)
+class PostList:
+    posts: list[Post]
+    pager: Pager | None = None
+
+    def figure(self) -> Figure:
+        rows = [[p.author.text, p.when, "".join(p.parts), p.reach] for p in self.posts]
+        return _text_table(["Author", "Time", "Text", "Reach"], rows)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something placed on a canvas, with y growing downwards: a word, or a network's node."""
+
+    label: str
+    x: float
+    y: float
+    size: float
+    tone: str
+    link: str
+    note: str
+    width: float = 0
+
+
+@dataclass(frozen=True)
+class Clouds:
+    """Word clouds of one size, each with its title. A word's `size` is its font size."""
+
+    clouds: list[tuple[Cell, list[Mark]]]
+    width: int
+    height: int
+
+    def figure(self) -> Figure:
+        traces = [
+            {
+                "type": "scatter",
+                "mode": "text",
+                "name": plain(title.text),
+                "x": [word.x + place * self.width for word in words],
+                "y": [word.y for word in words],
+                "text": [plain(word.label) for word in words],
+                "textfont": {"size": [w.size for w in words], "color": COLORS[title.tone]},
+                **hover([word.note for word in words]),
+            }
+            for place, (title, words) in enumerate(self.clouds)
+        ]
+        width = self.width * len(traces)
+        titles = [
+            {
+                "text": f"<b>{plain(title.text)}</b>",
+                "x": (place + 0.5) * self.width,
+                "y": 0,
+                "yanchor": "bottom",
+                "showarrow": False,
+                "font": {"color": COLORS[title.tone]},
+            }
+            for place, (title, _) in enumerate(self.clouds)
+        ]
+        return _canvas(
+            traces,
+            width,
+            self.height,
+            width=max(width, 2 * self.width),
+            annotations=titles,
+            showlegend=False,
+        )
+
+
+@dataclass(frozen=True)
+class Network:
+    """`edges` are (from, to, weight between 0 and 1). `trail` leads back up from a drill-down."""
+
+    nodes: list[Mark]
+    edges: list[tuple[int, int, float]]
+    directed: bool
+    legend: list[Cell]
+    width: int
+    height: int
+    trail: list[Cell] = field(default_factory=list)
+
+    def fitted(self, width: int, height: int, font: float) -> "Network":
+        """On another canvas, turned if that is upright, with the labels that still have room."""
+        place = np.array([(node.x, node.y) for node in self.nodes])
+        canvas = np.array([self.width, self.height])
+        if height > width:
+            place, canvas = place[:, ::-1], canvas[::-1]
+        scale = np.array([width, height]) / canvas
+        x, y = (place * scale).T
+        size = np.array([node.size for node in self.nodes]) * scale.min()
+        labels = under_circles([node.label for node in self.nodes], x, y, size / 2, font, width)
+        nodes = [
+            replace(node, label=labels[n], x=x[n], y=y[n], size=size[n])
+            for n, node in enumerate(self.nodes)
+        ]
+        return replace(self, nodes=nodes, width=width, height=height)
+
+    def figure(self) -> Figure:
+        # A trace has one line style, so ties are drawn in a few grades of strength.
+        grades: dict[tuple[float, str], list[Mark | None]] = defaultdict(list)
+        for a, b, strength in self.edges:
+            grades[round(strength * 6) / 6, self.nodes[a].tone] += (
+                self.nodes[a],
+                self.nodes[b],
+                None,
+            )
+        lines = [
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "x": [node and node.x for node in ends],
+                "y": [node and node.y for node in ends],
+                "line": {"color": COLORS[tone], "width": 0.6 + 5 * strength},
+                "opacity": 0.14 + 0.3 * strength,
+                "hoverinfo": "skip",
+            }
+            for (strength, tone), ends in sorted(grades.items())
+        ]
+        dots = {
+            "type": "scatter",
+            "mode": "markers+text",
+            "x": [node.x for node in self.nodes],
+            "y": [node.y for node in self.nodes],
+            "text": [plain(node.label) for node in self.nodes],
+            "textposition": "bottom center",
+            "textfont": {"size": 12, "shadow": "auto"},
+            "cliponaxis": False,
+            "marker": {
+                "opacity": 1,
+                "size": [node.size for node in self.nodes],
+                "color": [COLORS[node.tone] for node in self.nodes],
+            },
+            **hover([node.note for node in self.nodes]),
+        }
+        key = [
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": entry.text,
+                "x": [None],
+                "marker": {"color": COLORS[entry.tone], "size": 10},
+            }
+            for entry in self.legend
+        ]
+        unlisted = [trace | {"showlegend": False} for trace in (*lines, dots)]
+        return _canvas([*unlisted, *key], self.width, self.height, showlegend=True)
+
+
+Drawing = Chart | Grid | Rankings | Tiles | Gauge | PostList | Clouds | Network
+
+
+def _canvas(traces: list[Figure], across: float, down: int, **layout: Any) -> Figure:
+    hidden = {
+        "xaxis": axis(visible=False, range=[0, across]),
+        "yaxis": axis(visible=False, range=[down, 0]),
+    }
+    return Chart(traces, hidden | layout, down + 40).figure()
+
+
+def _text_table(headings: list[str], rows: list[list[str]]) -> Figure:
+    columns = [[plain(text) for text in column] for column in zip(*rows, strict=True)]
+    trace = {
+        "type": "table",
+        "header": {
+            "values": [plain(h) for h in headings],
+            "align": "left",
+            "fill": {"color": RULE},
+        },
+        "cells": {"values": columns, "align": "left", "height": 26, "fill": {"color": "#fff"}},
+    }
+    return Chart([trace], {}, 100 + 26 * len(rows)).figure()

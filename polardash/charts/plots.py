@@ -1,0 +1,146 @@
+"""Plotly figures as plain dictionaries: building Plotly's objects would cost more than a query."""
+
+import html
+from dataclasses import dataclass
+from typing import Any
+
+from polardash.charts.palette import NEUTRAL
+
+Figure = dict[str, Any]
+FONT = "Inter, system-ui, sans-serif"
+INK, MUTED, RULE = "#1d1d1f", "#66666b", "#e6e4df"
+
+
+class _Plain(str):
+    """Text that is escaped already."""
+
+
+def plain(text: str) -> str:
+    """Users' text for Plotly, which would read tags in it."""
+    return text if isinstance(text, _Plain) else _Plain(html.escape(text, quote=False))
+
+
+def axis(title: str = "", **more: Any) -> Figure:
+    return {
+        "title": {"text": plain(title), "font": {"size": 12, "color": MUTED}, "standoff": 10},
+        "gridcolor": RULE,
+        "zeroline": False,
+        "automargin": True,
+        "fixedrange": True,
+        "tickfont": {"color": MUTED},
+        "ticks": "",
+        "ticklabelstandoff": 5,
+        "separatethousands": True,
+        **more,
+    }
+
+
+def hover(lines: list[str]) -> Figure:
+    """A trace's hover labels, from plain text with line breaks."""
+    return {"hovertext": [plain(text).replace("\n", "<br>") for text in lines], "hoverinfo": "text"}
+
+
+def guide(at: float, along: str = "x", label: str = "", color: str = NEUTRAL) -> Figure:
+    """A reference line across the plot."""
+    across = "y" if along == "x" else "x"
+    text = {"text": plain(label), "textposition": "end", "textangle": 0, "yanchor": "bottom"}
+    return {
+        "type": "line",
+        f"{along}0": at,
+        f"{along}1": at,
+        f"{across}0": 0,
+        f"{across}1": 1,
+        f"{across}ref": "paper",
+        "line": {"color": color, "width": 1.2, "dash": "dot"},
+        "label": text | {"xanchor": "center" if along == "x" else "right", "font": {"size": 11}},
+    }
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A point whose `customdata` is a link leads there when clicked."""
+
+    traces: list[Figure]
+    layout: Figure
+    height: int = 320
+
+    def figure(self) -> Figure:
+        base = {
+            "height": self.height,
+            "margin": {"l": 8, "r": 12, "t": 28, "b": 8},
+            "font": {"family": FONT, "size": 12, "color": INK},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1,
+                "yanchor": "bottom",
+                "traceorder": "normal",
+            },
+            "hoverlabel": {
+                "bgcolor": INK,
+                "bordercolor": INK,
+                "font": {"color": "#fff"},
+                "align": "left",
+            },
+            "hovermode": "closest",
+            "dragmode": False,
+        }
+        named = [
+            trace | {"name": plain(trace["name"])} if "name" in trace else trace
+            for trace in self.traces
+        ]
+        return {"data": named, "layout": base | self.layout}
+
+
+def multiples(titles: list[str], plots: list[Chart], row_height: int = 250) -> Chart:
+    """Small plots two abreast, as one chart. Titles are Plotly markup."""
+    across = min(len(plots), 2)
+    down = -(-len(plots) // across)
+    traces: list[Figure] = []
+    layout: Figure = {"annotations": [], "shapes": [], "showlegend": False, "bargap": 0.08}
+    for place, (title, plot) in enumerate(zip(titles, plots, strict=True)):
+        row, column = divmod(place, across)
+        x, y = (f"{letter}{place + 1 if place else ''}" for letter in "xy")
+        spans = _span(column, across, 0.22), _span(down - 1 - row, down, 0.5)
+        for name, other, span in ((x, y, spans[0]), (y, x, spans[1])):
+            layout[f"{name[0]}axis{name[1:]}"] = plot.layout[f"{name[0]}axis"] | {
+                "domain": span,
+                "anchor": other,
+            }
+        traces += [trace | {"xaxis": x, "yaxis": y} for trace in plot.traces]
+        for shape in plot.layout.get("shapes", []):
+            refs = {f"{n[0]}ref": f"{n} domain" if shape.get(f"{n[0]}ref") else n for n in (x, y)}
+            layout["shapes"].append(shape | refs)
+        corner = {
+            "xref": f"{x} domain",
+            "yref": f"{y} domain",
+            "x": 0,
+            "y": 1,
+            "xanchor": "left",
+            "yanchor": "bottom",
+        }
+        layout["annotations"].append({"text": title, "showarrow": False, **corner})
+    return Chart(traces, layout, 30 + row_height * down)
+
+
+def stacked(chart: Chart) -> Chart:
+    """For a phone: `multiples` one below the other. Any other chart stays as it is."""
+    count = sum(
+        name.startswith("xaxis") and "anchor" in part for name, part in chart.layout.items()
+    )
+    if count < 2:
+        return chart
+    layout = dict(chart.layout)
+    for place in range(count):
+        for letter, span in (("x", [0, 1]), ("y", _span(count - 1 - place, count, 0.5))):
+            name = f"{letter}axis{place + 1 if place else ''}"
+            layout[name] = layout[name] | {"domain": span}
+    return Chart(chart.traces, layout, 30 + count * (chart.height - 30) // -(-count // 2))
+
+
+def _span(place: int, count: int, gap: float) -> list[float]:
+    """One of `count` equal stretches of 0 to 1, with `gap` times a stretch between them."""
+    length = 1 / (count + gap * (count - 1))
+    return [place * (1 + gap) * length, min(1, (place * (1 + gap) + 1) * length)]

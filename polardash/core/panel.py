@@ -1,0 +1,114 @@
+"""What a panel is, and a page."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from polardash.charts.drawings import Drawing
+from polardash.core.study import Study
+from polardash.errors import InputError
+
+Tables = dict[str, Callable[[Study], pd.DataFrame]]
+
+HOW_POLARIZED, BETWEEN_WHOM, ABOUT_WHAT = "How polarized?", "Between whom?", "About what?"
+HOW_CHANGING, FROM_WHAT_DATA = "How is it changing?", "From what data?"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An option of the view, kept in the URL under `name`. The first one is the default.
+
+    Where a new filter can take the chosen option away, `strict` is off and the default stands in.
+    """
+
+    name: str
+    label: str
+    options: Mapping[str, str]
+    strict: bool = True
+
+    def of(self, study: Study) -> str:
+        value = study.selection.get(self.name)
+        if not value or not (self.strict or value in self.options):
+            return next(iter(self.options))
+        if value not in self.options:
+            raise InputError(f"“{self.name}” must be one of {', '.join(self.options)}.")
+        return value
+
+
+@dataclass(frozen=True)
+class Search:
+    """A text box whose content is kept in the URL under `name`."""
+
+    name: str
+    label: str
+
+
+@dataclass(frozen=True)
+class DateRanges:
+    """Pickers that are applied together. A range has a label, and two values by their URL names.
+
+    `kind` is `date` or `datetime-local`.
+    """
+
+    name: str
+    ranges: Mapping[str, Mapping[str, str]]
+    kind: str = "date"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`finding` is one plain sentence from the data, and `basis` says what was counted.
+
+    Where the drawing shows only some rows, `all_rows` gives the whole table for download.
+    """
+
+    table: pd.DataFrame
+    drawing: Drawing
+    finding: str
+    basis: str
+    controls: tuple[Choice | Search | DateRanges, ...] = ()
+    all_rows: Callable[[], pd.DataFrame] | None = None
+
+    def whole_table(self) -> pd.DataFrame:
+        return self.all_rows() if self.all_rows else self.table
+
+
+@dataclass(frozen=True)
+class Panel:
+    name: str
+    title: str
+    reading: str
+    answer: Callable[[Study], Answer]
+    wide: bool
+    obeys_filter: bool
+
+
+def panel(
+    title: str, reading: str, wide: bool = False, obeys_filter: bool = True
+) -> Callable[[Callable[[Study], Answer]], Panel]:
+    """`reading` tells how to read the drawing. A panel that lacks an input raises Unavailable."""
+
+    def define(answer: Callable[[Study], Answer]) -> Panel:
+        def whole(study: Study) -> Answer:
+            return answer(study.view(study.selection.unfiltered()))
+
+        return Panel(
+            answer.__name__, title, reading, answer if obeys_filter else whole, wide, obeys_filter
+        )
+
+    return define
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page leads with its first panel's finding. `question` groups it in the navigation."""
+
+    name: str
+    question: str
+    panels: tuple[Panel, ...]
+    listed: bool = True
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("-", " ").capitalize()

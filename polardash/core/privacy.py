@@ -1,0 +1,3 @@
+"""What a pseudonymous view may show."""
+
+HIDDEN = "[hidden]"

@@ -1,0 +1,1 @@
+"""A folder per feature. catalog.py lists them, and each imports only those before it."""

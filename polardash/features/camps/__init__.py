@@ -1,0 +1,1 @@
+"""Which side and camp each account is in, and what says so."""

@@ -1,0 +1,157 @@
+"""Stages that give each account a score and a side, and that set the scores against the graph."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from polardash.core.dataset import Dataset
+from polardash.core.stage import stage
+from polardash.errors import Unavailable
+from polardash.features.camps.methods import sides
+from polardash.features.camps.methods.followership import PAPER_OUTLETS, Followership
+from polardash.features.camps.methods.sides import Source
+from polardash.features.camps.network_stages import NetworkSides
+from polardash.features.camps.sources import GivenLabels, SharedLinks, named_poles
+from polardash.methods import mixing
+from polardash.methods.graph import Graph, edge_ends
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The combined score per account, its sources, and what names the sides (if anything)."""
+
+    score: np.ndarray
+    sources: list[Source]
+    own_links: np.ndarray
+    follows: Followership | None
+    anchor: str
+    names: tuple[str, str] = ("", "")
+
+    @property
+    def anchored(self) -> bool:
+        return any(source.anchored for source in self.sources if source.weight)
+
+    @cached_property
+    def side(self) -> np.ndarray:
+        """−1, +1, or 0 for an account on neither side."""
+        return np.sign(np.nan_to_num(self.score)).astype(np.int8)
+
+    @property
+    def independent(self) -> list[Source]:
+        """The sources that owe nothing to the graph, the strongest evidence first."""
+        own_links = Source("own links", self.own_links, anchored=True)
+        return [s for s in (self.source("follows"), self.source("labels"), own_links) if s]
+
+    def source(self, name: str) -> Source | None:
+        return next((source for source in self.sources if source.name == name), None)
+
+
+@stage("Combining the scores")
+def scores(
+    data: Dataset,
+    left: tuple[str, ...],
+    right: tuple[str, ...],
+    network_sides: NetworkSides | None = None,
+    follow_scores: Followership | None = None,
+    given_labels: GivenLabels | None = None,
+    shared_links: SharedLinks | None = None,
+) -> Scores:
+    silent = np.full(data.account_count, np.nan)
+    own_links = shared_links.own.mean(minimum=1) if shared_links else silent
+    found = [
+        Source("labels", given_labels.values, given_labels.anchored) if given_labels else None,
+        Source("network", network_sides.lean) if network_sides else None,
+        Source("follows", follow_scores.score) if follow_scores else None,
+        Source("links", shared_links.shared.mean(), anchored=True) if shared_links else None,
+    ]
+    sources = [source for source in found if source and source.covered.any()]
+    if not sources:
+        raise Unavailable(
+            "Sides come from reposts, follows or rated links, and this data set has none of them. "
+            "Import with --follows or --domains, or choose other ties under Method."
+        )
+
+    named = named_poles(data, left, right, given_labels)
+
+    def by_name(source: Source) -> int:
+        return sides.direction_of_poles(_with_loadings(source, follow_scores), named)
+
+    def by_outlets(source: Source) -> int:
+        if source.name != "follows":
+            return 0
+        return _direction_of_outlets(data, _with_loadings(source, follow_scores))
+
+    def by_ratings(source: Source) -> int:
+        return sides.direction_of_ratings(source.values, own_links)
+
+    anchor = "the given labels" if given_labels and given_labels.anchored else ""
+    references = {
+        "the accounts you named": by_name,
+        "the outlets followed": by_outlets,
+        "rated news domains": by_ratings,
+    }
+    for reference, direction in references.items():
+        signs = [0 if source.anchored else direction(source) for source in sources]
+        sources = sides.align(
+            [s.oriented(sign, True) for s, sign in zip(sources, signs, strict=True)]
+        )
+        anchor = anchor or (reference if any(signs) else "")
+    sources = sides.weigh(sources, network_sides.within_share if network_sides else 1, own_links)
+
+    oriented = next((source.values for source in sources if source.name == "follows"), silent)
+    if follow_scores and np.nansum(oriented * follow_scores.score) < 0:
+        follow_scores = follow_scores.flipped()
+    own = shared_links.own.mean() if shared_links else silent
+    anchor = anchor or "rated news domains"
+    return Scores(sides.combine(sources), sources, own, follow_scores, anchor)
+
+
+def _with_loadings(source: Source, follows: Followership | None) -> np.ndarray:
+    """An outlet follows no one, but its followers place it."""
+    if source.name != "follows" or follows is None:
+        return source.values
+    sign = np.sign(np.nansum(source.values * follows.score))
+    placed = source.values.copy()
+    placed[follows.followed] = sign * follows.loadings
+    return placed
+
+
+def _direction_of_outlets(data: Dataset, placed: np.ndarray) -> int:
+    """By the paper's outlets. Where those of both leanings share a side, they anchor nothing."""
+    poles = np.full(data.account_count, np.nan)
+    for name, pole in PAPER_OUTLETS.items():
+        if (row := data.find(name)) is not None:
+            poles[row] = pole
+    left, right = (
+        sides.direction_of_poles(placed, np.where(poles == p, p, np.nan)) for p in (-1, 1)
+    )
+    return left if left == right else 0
+
+
+@stage("Choosing independent evidence")
+def evidence(graph: Graph, scores: Scores) -> Source:
+    """The scores to set against the graph. Its own sides would agree with it by construction."""
+    source, target = (graph.accounts[end] for end in edge_ends(graph.weights))
+    for candidate in scores.independent:
+        if not np.isnan(mixing.mixing(source, target, candidate.values).correlation):
+            return candidate
+    network = scores.source("network")
+    assert network is not None
+    return network
+
+
+@stage("Measuring assortativity")
+def assortativity(graph: Graph, evidence: Source) -> mixing.Mixing:
+    return mixing.mixing(*edge_ends(graph.weights), evidence.values[graph.accounts])
+
+
+@stage("Shuffling scores for the null")
+def correlation_null(graph: Graph, evidence: Source, seed: int) -> mixing.PermutationNull:
+    if evidence.name == "network":
+        raise Unavailable(
+            "The only scores here come from the network itself, so they would pass this test by "
+            "construction. Import with --follows or --domains, or name a column with --labels."
+        )
+    source, target = edge_ends(graph.weights)
+    return mixing.permutation_null(source, target, evidence.values[graph.accounts], seed)

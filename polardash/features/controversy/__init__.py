@@ -1,0 +1,1 @@
+"""The published controversy measures, each beside its null."""

@@ -1,0 +1,67 @@
+"""Stages that judge how divided a graph is: the whole data set's, or the current filter's."""
+
+import numpy as np
+
+from polardash.core.stage import stage
+from polardash.errors import InputError, Unavailable
+from polardash.features.camps.methods.sides import Source
+from polardash.features.controversy.methods.band import Comparison
+from polardash.features.controversy.methods.camp_count import Camps, find_camps
+from polardash.features.controversy.methods.euclidean import against_shuffled_opinions
+from polardash.features.controversy.methods.latent_ideology import LatentIdeology, latent_ideology
+from polardash.features.controversy.methods.measures import CHEAP_MEASURES, MEASURES
+from polardash.features.controversy.methods.nulls import against_null
+from polardash.features.controversy.methods.splits import SPLITS
+from polardash.features.verdict.methods.judgement import Verdict
+from polardash.methods.graph import Graph, adjacency
+from polardash.parallel import spread
+
+# Below this, a rewired graph is much the same graph, and a band would mean nothing.
+FEWEST_NODES = 20
+
+
+@stage("Measuring controversy against chance")
+def controversy_measures(selected_graph: Graph, option_split: str, seed: int) -> list[Comparison]:
+    return _against_null(selected_graph, CHEAP_MEASURES, option_split, seed)
+
+
+@stage("Measuring betweenness and embedding controversy")
+def costly_measures(selected_graph: Graph, option_split: str, seed: int) -> list[Comparison]:
+    names = tuple(name for name in MEASURES if name not in CHEAP_MEASURES)
+    return _against_null(selected_graph, names, option_split, seed)
+
+
+def _against_null(graph: Graph, names: tuple[str, ...], split: str, seed: int) -> list[Comparison]:
+    if split and split not in SPLITS:
+        raise InputError(f"The split must be one of {', '.join(SPLITS)}.")
+    return against_null(_large_enough(graph), names, split or "default", seed, mapper=spread)
+
+
+@stage("Measuring the distance between opinions")
+def opinion_distance(selected_graph: Graph, evidence: Source, seed: int) -> Comparison:
+    opinion = evidence.values[_large_enough(selected_graph).accounts]
+    if evidence.name == "network" or np.count_nonzero(np.abs(opinion) > 0) < 2:
+        raise Unavailable("This needs scores from follows, labels or links.")
+    ties = adjacency(selected_graph.weights)
+    return against_shuffled_opinions(ties, opinion / np.nanmax(np.abs(opinion)), seed)
+
+
+@stage("Counting camps")
+def camps(selected_graph: Graph, verdict: Verdict, seed: int) -> Camps:
+    return find_camps(adjacency(_large_enough(selected_graph).weights), seed, verdict)
+
+
+@stage("Placing accounts by whom they endorse")
+def latent_axes(selected_graph: Graph, seed: int) -> LatentIdeology:
+    found = latent_ideology(_large_enough(selected_graph).weights, seed=seed)
+    if not len(found.strength):
+        raise Unavailable("Too few accounts here endorse two or more of the leading ones.")
+    return found
+
+
+def _large_enough(graph: Graph) -> Graph:
+    if graph.nodes < FEWEST_NODES:
+        raise Unavailable(
+            f"This needs {FEWEST_NODES} connected accounts, and there are {graph.nodes}."
+        )
+    return graph

@@ -1,0 +1,1 @@
+"""What was imported, and what it supports."""

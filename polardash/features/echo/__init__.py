@@ -1,0 +1,1 @@
+"""Echo chambers: what accounts post, against what reaches them."""

@@ -1,0 +1,1 @@
+"""The whole tables of accounts, posts and ties."""

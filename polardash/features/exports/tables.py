@@ -1,0 +1,148 @@
+"""Whole tables and summaries, for the command line, the downloads and the Python API."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from polardash.catalog import PANELS
+from polardash.core.dataset import NONE, QUOTE, REPLY, REPOST
+from polardash.core.panel import Tables
+from polardash.core.study import Study
+from polardash.errors import InputError
+from polardash.features.camps.side_names import sides_of
+from polardash.features.camps.stages import assortativity, evidence, scores
+from polardash.features.communities.account_table import account_table, as_integers
+from polardash.features.communities.stages import communities
+from polardash.features.controversy import feature as controversy
+from polardash.features.ideology import feature as ideology
+from polardash.features.switchers import feature as switchers
+from polardash.features.ties import stages as tie_stages
+from polardash.features.timeline import feature as timeline
+from polardash.features.topics import feature as topics
+from polardash.features.topics.stages import text_topics
+from polardash.methods.graph import edge_ends
+
+
+def summary(study: Study) -> dict[str, Any]:
+    """Of the whole data set, whatever the filter."""
+    graph, found, mixed = (
+        study.get(tie_stages.graph),
+        study.get(communities),
+        study.get(assortativity),
+    )
+    source = study.get(evidence)
+    return without_nan(
+        {
+            "nodes": graph.nodes,
+            "edges": graph.edges,
+            "modularity": found.modularity,
+            "communities": found.count,
+            "assortativity": mixed.assortativity,
+            "score_correlation": mixed.correlation,
+            "scored_edges": mixed.pairs // (1 if graph.directed else 2),
+            "evidence": source.name,
+            "evidence_is_independent": source.name != "network",
+            "sides": list(sides_of(study).names),
+            **{
+                name: getattr(study.settings, name)
+                for name in ("relation", "method", "resolution", "seed")
+            },
+        }
+    )
+
+
+def account_rows(study: Study) -> pd.DataFrame:
+    found = study.optional(scores)
+    rows = study.scope.accounts
+    if found and not study.scope.narrows_posts:
+        rows = rows | (~np.isnan(found.score) & study.scope.members)
+    rows = np.flatnonzero(rows)
+    table = account_table(study, rows)
+    origin = np.full(len(rows), "", object)
+    for source in found.sources if found else []:
+        table[f"{source.name}_score"] = source.values[rows]
+        origin[source.covered[rows] & (source.weight > 0)] += f"+{source.name}"
+    table["score_source"] = pd.Series(origin, dtype="str").str[1:].replace("", None)
+    first = ["account", "side", "score", "score_source"]
+    table = table[first + [name for name in table.columns if name not in first]]
+    for name, column in study.data.attributes.items():
+        table[f"given_{name}" if name in table else name] = pd.Series(
+            column.take(rows).dictionary_decode(), dtype="str"
+        )
+    return table
+
+
+def post_rows(study: Study) -> pd.DataFrame:
+    data, rows = study.data, study.scope.posts
+    posts = data.posts
+
+    def column(values: pa.Array, places: np.ndarray) -> pd.Series:
+        return pd.Series(values.take(pa.array(places, mask=places == NONE)), dtype="str")
+
+    found = study.optional(text_topics)
+    topic = found.of(posts.text[rows]).astype(np.int64) if found else None
+    kind = posts.kind[rows]
+    flags, kinds = (REPOST, REPLY, QUOTE), pa.array(["repost", "reply", "quote", "post"])
+    target = np.where(posts.target[rows] == NONE, posts.quoted[rows], posts.target[rows])
+    return pd.DataFrame(
+        {
+            "id": column(data.post_ids, rows),
+            "author": column(data.handles, posts.author[rows]),
+            "time": pd.to_datetime(posts.time[rows].astype("datetime64[s]"), utc=True),
+            "kind": column(kinds, np.select([kind & flag != 0 for flag in flags], range(3), 3)),
+            "target_author": column(data.handles, target),
+            "text": column(data.texts, posts.text[rows]),
+            "topic": None if topic is None else pd.arrays.IntegerArray(topic, topic == 0),
+        }
+    )
+
+
+def edge_rows(study: Study) -> pd.DataFrame:
+    """The whole graph, whatever the filter."""
+    graph = study.get(tie_stages.graph)
+    source, target = edge_ends(graph.weights)
+    once = np.flatnonzero(graph.directed | (source < target))
+    names = {
+        n: pd.Series(study.data.handles.take(graph.accounts[end[once]]), dtype="str")
+        for n, end in (("source", source), ("target", target))
+    }
+    return pd.DataFrame({**names, "weight": as_integers(graph.weights.data[once])})
+
+
+def without_nan(value: Any) -> Any:
+    """JSON has no NaN."""
+    if isinstance(value, dict):
+        return {key: without_nan(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [without_nan(part) for part in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+RECORDS: dict[str, Callable[[Study], dict[str, Any]]] = {"summary": summary, **controversy.RECORDS}
+TABLES: Tables = {
+    "accounts": account_rows,
+    "posts": post_rows,
+    "edges": edge_rows,
+    **topics.TABLES,
+    **ideology.TABLES,
+    **timeline.TABLES,
+    **switchers.TABLES,
+}
+
+
+def table(study: Study, name: str) -> pd.DataFrame:
+    """A whole table, or the table behind a panel."""
+    if name in TABLES:
+        return TABLES[name](study)
+    if name in PANELS:
+        return PANELS[name].answer(study).whole_table()
+    if name in RECORDS:
+        return pd.json_normalize(RECORDS[name](study))
+    raise InputError(
+        f"There is no table “{name}”. There are: {', '.join([*RECORDS, *TABLES, *PANELS])}."
+    )

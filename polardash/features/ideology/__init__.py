@@ -1,0 +1,1 @@
+"""Accounts on the dimensions of a list of rated news domains."""

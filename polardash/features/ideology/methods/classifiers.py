@@ -1,0 +1,115 @@
+"""Ways to score accounts from labelled ones.
+
+A method takes a label per account (−1, +1, or 0 for none) and the accounts to score. It gives the
+log-odds of +1 for each of those, or NaN where it has nothing to go on.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from polardash.methods import factors
+from polardash.methods.word_contrast import log_odds
+
+Method = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+SEED_TAGS, BAG_TAGS = 5, 100
+LDA_TOPICS, LDA_LEAST_USERS, LDA_LARGEST_SHARE = 20, 10, 0.75
+EMBEDDING_SIZE = 100
+_STEPS = 20
+FITTED_ACCOUNTS, _BATCH = 8000, 50_000
+
+
+def propagation(graph: sparse.csr_array) -> Method:
+    """On a symmetric weighted graph: where a walk from the account first meets a labelled one."""
+    step = (sparse.diags_array(1 / np.maximum(graph.sum(axis=1), 1e-12)) @ graph).astype(np.float32)
+
+    def score(label: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        seeds = np.flatnonzero(label)
+        poles = np.c_[label[seeds] < 0, label[seeds] > 0]
+        if not poles.any(axis=0).all():
+            return np.full(len(rows), np.nan)
+        reached = np.zeros((len(label), 2), np.float32)
+        for _ in range(_STEPS):
+            reached[seeds] = poles
+            reached = step @ reached
+        low, high = reached[rows].astype(float).T
+        doubt = np.where(low + high > 0, 0.05 * (low + high), np.nan)
+        return np.log((high + doubt) / (low + doubt))
+
+    return score
+
+
+def hashtag_bag(tags: sparse.csr_array) -> Method:
+    """TF-IDF over the hashtags that go most with each pole's most distinctive ones."""
+
+    def score(label: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        known = np.flatnonzero(label)
+        used = tags[known].sign()
+        low, high = ((label[known] == pole) @ used for pole in (-1, 1))
+        present = np.flatnonzero(low + high)
+        if not len(present):
+            return np.full(len(rows), np.nan)
+        order = present[np.argsort(log_odds(low[present], high[present])[1], kind="stable")]
+        together = used[:, np.r_[order[:SEED_TAGS], order[-SEED_TAGS:]]].sum(axis=1) @ used
+        bag = present[np.argsort(-together[present], kind="stable")[:BAG_TAGS]]
+        features = factors.tf_idf(tags[:, bag], factors.inverse_frequency(used[:, bag]))
+        return regression(features, np.diff(features.indptr) > 0)(label, rows)
+
+    return score
+
+
+def hashtag_lda(tags: sparse.csr_array, seed: int) -> Method:
+    """Each account's mix of 20 topics, with its hashtags as its document."""
+    users = np.bincount(tags.indices, minlength=tags.shape[1])
+    most = LDA_LARGEST_SHARE * np.count_nonzero(np.diff(tags.indptr))
+    tags = tags[:, np.flatnonzero((users >= LDA_LEAST_USERS) & (users <= most))]
+    covered, sample = np.diff(tags.indptr) > 0, _fullest(tags)
+    mixtures = np.zeros((tags.shape[0], count := min(LDA_TOPICS, *sample.shape)), np.float32)
+    if count < 2:
+        return regression(mixtures, np.zeros_like(covered))
+    mixtures[covered] = factors.lda_mixtures(tags[covered], factors.lda(sample, count, seed))
+    return regression(mixtures, covered)
+
+
+def learnt_embedding(posted: sparse.csr_array, words: sparse.csr_array, seed: int) -> np.ndarray:
+    """Latent semantic analysis of each account's words, from accounts × texts and texts × words."""
+    from sklearn.utils.extmath import randomized_svd
+
+    sample = _fullest(posted) @ words
+    common = np.flatnonzero(np.bincount(sample.indices, minlength=sample.shape[1]) >= 3)
+    size = min(EMBEDDING_SIZE, sample.shape[0], len(common))
+    vectors = np.zeros((posted.shape[0], size), np.float32)
+    if size:
+        sample, words = sample[:, common], words[:, common]
+        idf = 1 + factors.inverse_frequency(sample)
+        axes = randomized_svd(factors.tf_idf(sample, idf), size, n_iter=3, random_state=seed)[2]
+        for start in range(0, len(vectors), _BATCH):
+            batch = slice(start, start + _BATCH)
+            vectors[batch] = factors.unit_rows(factors.tf_idf(posted[batch] @ words, idf) @ axes.T)
+    return vectors
+
+
+def regression(features: np.ndarray | sparse.csr_array, covered: np.ndarray) -> Method:
+    """Logistic regression, for the accounts that have features."""
+    from sklearn.linear_model import LogisticRegression
+
+    def score(label: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        known = np.flatnonzero(covered & (label != 0))
+        if len(set(label[known])) < 2:
+            return np.full(len(rows), np.nan)
+        model = LogisticRegression(C=3, max_iter=500)
+        model.fit(features[known], label[known])
+        asked = features if len(rows) == len(label) else features[rows]
+        odds = asked @ model.coef_[0].astype(np.float32) + model.intercept_[0]
+        return np.where(covered[rows], odds.astype(float), np.nan)
+
+    return score
+
+
+def _fullest(counts: sparse.csr_array) -> sparse.csr_array:
+    """The rows with most entries, which say most about what goes together."""
+    entries = np.diff(counts.indptr)
+    rows = np.argsort(-entries, kind="stable")[:FITTED_ACCOUNTS]
+    return counts[rows[entries[rows] > 0]]

@@ -1,0 +1,1 @@
+"""Who drives the conversation, and each account's profile."""

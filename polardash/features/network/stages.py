@@ -1,0 +1,13 @@
+"""The stage that lays out the whole network."""
+
+import numpy as np
+
+from polardash.core.stage import stage
+from polardash.features.camps.stages import Scores
+from polardash.methods.graph import Graph, adjacency
+from polardash.methods.layout import layout
+
+
+@stage("Drawing the map")
+def network_layout(graph: Graph, scores: Scores, seed: int) -> np.ndarray:
+    return layout(adjacency(graph.weights), seed, scores.side[graph.accounts])

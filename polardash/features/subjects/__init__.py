@@ -1,0 +1,1 @@
+"""Which subjects divide."""

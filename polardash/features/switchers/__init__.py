@@ -1,0 +1,1 @@
+"""The accounts that change side or community between two periods."""

@@ -1,0 +1,1 @@
+"""The texts' words, hashtags, links and languages, and the keyword filter."""

@@ -1,0 +1,1 @@
+"""The network of accounts, and each account's rank in it."""

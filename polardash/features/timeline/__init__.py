@@ -1,0 +1,1 @@
+"""How the conversation changes over time, and how much of that is noise."""

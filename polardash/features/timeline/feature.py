@@ -1,0 +1,30 @@
+"""The Timeline page and its export tables."""
+
+from polardash.core.panel import HOW_CHANGING, Page, Tables
+from polardash.features.timeline import series
+from polardash.features.timeline.panels import (
+    attention,
+    effects,
+    ideology_over_time,
+    measures_over_time,
+)
+
+PAGES = (
+    Page(
+        "timeline",
+        HOW_CHANGING,
+        (
+            attention.attention,
+            attention.spike_words,
+            attention.spike_posts,
+            measures_over_time.controversy_over_time,
+            measures_over_time.measures_over_time,
+            effects.spike_effects,
+            effects.trends,
+            measures_over_time.measures_by_attention,
+            ideology_over_time.groups_over_time,
+            ideology_over_time.score_drift,
+        ),
+    ),
+)
+TABLES: Tables = {"windows": series.window_rows, "spikes": attention.spike_rows}

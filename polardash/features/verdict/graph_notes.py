@@ -1,0 +1,26 @@
+"""Which network was judged, in words."""
+
+from polardash.charts.wording import counted, percent
+from polardash.core.panel import Choice
+from polardash.core.study import Study
+from polardash.features.verdict.stages import TIES, selected_graph
+
+LEAST = Choice("least", "Ties that count", {"1": "Every tie", "2": "Two or more"})
+
+
+def tie_name(study: Study) -> str:
+    return TIES[study.selection.get("ties", study.settings.relation)]
+
+
+def graph_note(study: Study) -> str:
+    graph = study.get(selected_graph)
+    note = (
+        f"{counted(graph.nodes, 'connected account')} · {counted(graph.edges, 'tie')} from "
+        f"{tie_name(study)}"
+    )
+    if LEAST.of(study) == "2":
+        note += (
+            " · two or more per tie, which keeps "
+            f"{percent(graph.nodes / max(study.scope.accounts.sum(), graph.nodes, 1))} of accounts"
+        )
+    return note

@@ -1,0 +1,1 @@
+"""Pure functions that several features share: arrays in, arrays out."""

@@ -1,1 +1,0 @@
-"""What panels are made from: their definition, drawings, colours and wording."""
