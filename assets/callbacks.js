@@ -3,41 +3,11 @@
   const latest = () => dash_clientside.callback_context.triggered[0]?.value;
   const color = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 
-  const networkStyle = () => [
-    {
-      selector: "node",
-      style: {
-        width: "data(size)",
-        height: "data(size)",
-        label: "data(label)",
-        color: color("--ink"),
-        "background-color": "data(color)",
-        "border-color": color("--card"),
-        "border-width": 1.5,
-        "font-family": "Inter, system-ui, sans-serif",
-        "font-size": 12,
-        "text-valign": "bottom",
-        "text-margin-y": 3,
-        "text-outline-color": color("--card"),
-        "text-outline-width": 2.5,
-        "text-events": "yes",
-      },
-    },
-    { selector: 'node[label != ""]', style: { "z-index": "mapData(size, 0, 80, 2, 82)" } },
-    {
-      selector: "edge",
-      style: {
-        width: "mapData(strength, 0, 1, 0.4, 6)",
-        opacity: "mapData(strength, 0, 1, 0.14, 0.5)",
-        events: "no",
-        "curve-style": "bezier",
-        "line-color": "data(color)",
-        "target-arrow-color": "data(color)",
-        "target-arrow-shape": "data(arrow)",
-        "arrow-scale": 0.6,
-      },
-    },
-  ];
+  // A network comes with its style, in the light theme's colours.
+  function themed([nodes, ...others]) {
+    const colors = { color: color("--ink"), "border-color": color("--card"), "text-outline-color": color("--card") };
+    return [{ ...nodes, style: { ...nodes.style, ...colors } }, ...others];
+  }
 
   window.dash_clientside = window.dash_clientside || {};
   window.dash_clientside.polardash = {
@@ -54,7 +24,7 @@
       const caption = document.querySelector(".pointed");
       if (caption) caption.textContent = latest()?.note?.replace("\n", " · ") ?? "";
     },
-    styleNetworks: (_theme, networks) => networks.map(networkStyle),
+    styleNetworks: (_theme, _networks, _shown, styles) => styles.map(themed),
   };
 
   // Scrolling past a network must scroll the page. A pinch comes as a wheel event with Ctrl.

@@ -12,7 +12,7 @@ from PIL import Image
 from scipy import sparse
 
 from polardash.charts.labels import label_trace
-from polardash.charts.plots import Chart, Figure, axis, hover, plain
+from polardash.charts.plots import Chart, Figure, axis, click_targets, plain
 from polardash.methods.graph import edge_ends
 
 # Picture pixels per pixel of the chart's height.
@@ -89,12 +89,15 @@ def network_map(
             "opacity": 1,
             "line": {"color": "#fff", "width": 1},
         },
-        "customdata": landmarks.links,
         "showlegend": False,
-        **hover(landmarks.notes),
+        "hoverinfo": "skip",
     }
     scale = min(height / span[1], 1.7 * height / span[0]) * 0.65
-    traces += [points, label_trace(landmarks.names, x, y, (scale, scale), radius, most=labels)]
+    traces += [
+        points,
+        label_trace(landmarks.names, x, y, (scale, scale), radius, most=labels),
+        click_targets(x, y, (scale, scale), landmarks.links, landmarks.notes),
+    ]
     layout = {
         "images": [picture],
         "xaxis": axis(

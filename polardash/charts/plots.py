@@ -4,11 +4,14 @@ import html
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from polardash.charts.palette import NEUTRAL
 
 Figure = dict[str, Any]
 FONT = "Inter, system-ui, sans-serif"
 INK, MUTED, RULE = "#1d1d1f", "#66666b", "#e6e4df"
+_TARGET_PIXELS = 6
 
 
 class _Plain(str):
@@ -40,6 +43,32 @@ def hover(lines: list[str]) -> Figure:
     return {"hovertext": [plain(text).replace("\n", "<br>") for text in lines], "hoverinfo": "text"}
 
 
+def click_targets(
+    x: np.ndarray, y: np.ndarray, scale: tuple[float, float], links: list[str], notes: list[str]
+) -> Figure:
+    """Unseen points that take the clicks for overlapping circles, given the largest first.
+
+    Plotly would choose the smallest circle under the pointer. With these the nearest centre wins,
+    and a shared centre is the larger circle's. `scale` is about how many pixels a unit takes.
+    """
+    apart = np.hypot(scale[0] * (x[:, None] - x), scale[1] * (y[:, None] - y))
+    kept: list[int] = []
+    for place in range(len(x)):
+        if (apart[place, kept] >= _TARGET_PIXELS).all():
+            kept.append(place)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x[kept].tolist(),
+        "y": y[kept].tolist(),
+        "marker": {"size": _TARGET_PIXELS, "opacity": 0},
+        "customdata": [links[place] for place in kept],
+        "showlegend": False,
+        "cliponaxis": False,
+        **hover([notes[place] for place in kept]),
+    }
+
+
 def guide(at: float, along: str = "x", label: str = "", color: str = NEUTRAL) -> Figure:
     """A reference line across the plot."""
     across = "y" if along == "x" else "x"
@@ -58,11 +87,15 @@ def guide(at: float, along: str = "x", label: str = "", color: str = NEUTRAL) ->
 
 @dataclass(frozen=True)
 class Chart:
-    """A point whose `customdata` is a link leads there when clicked."""
+    """A point whose `customdata` is a link leads there when clicked.
+
+    `on_a_phone` stands in for a chart whose labels were placed for a wide screen.
+    """
 
     traces: list[Figure]
     layout: Figure
     height: int = 320
+    on_a_phone: "Chart | None" = None
 
     def figure(self) -> Figure:
         base = {
@@ -127,6 +160,8 @@ def multiples(titles: list[str], plots: list[Chart], row_height: int = 250) -> C
 
 def stacked(chart: Chart) -> Chart:
     """For a phone: `multiples` one below the other. Any other chart stays as it is."""
+    if chart.on_a_phone:
+        return chart.on_a_phone
     count = sum(
         name.startswith("xaxis") and "anchor" in part for name, part in chart.layout.items()
     )

@@ -16,6 +16,9 @@ UNITS = {
     "month": 2_629_800,
     "year": 31_557_600,
 }
+# Of the posts at either end of the time span, at most this share can be strays.
+STRAY_SHARE = 0.01
+_FEWEST_TO_TELL_STRAYS = 20
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -42,6 +45,26 @@ class Windows:
         """The same for times in order, which takes one search per window instead of per time."""
         lengths = np.diff(times.searchsorted(self.edges), prepend=0, append=len(times))
         return np.repeat(np.r_[-1 : len(self), -1].astype(np.int32), lengths)
+
+
+def main_span(times: np.ndarray) -> tuple[int, int]:
+    """The first and last of sorted times, less the few that a long silence parts from the rest.
+
+    A silence is long if it lasts three days and a tenth of the rest's span, or outlasts that span.
+
+    >>> main_span(np.r_[0, 10**9 : 10**9 + 50])
+    (1000000000, 1000000049)
+    """
+    if len(times) < _FEWEST_TO_TELL_STRAYS:
+        return int(times[0]), int(times[-1])
+    few = max(1, int(STRAY_SHARE * len(times)))
+
+    def last_kept(outwards: np.ndarray, far_end: int) -> int:
+        span = np.abs(outwards[:-1] - far_end)
+        silent = np.abs(np.diff(outwards)) > np.clip(3 * DAY, span / 10, span)
+        return int(outwards[silent.argmax() if silent.any() else -1])
+
+    return last_kept(times[few::-1], times[-few - 1]), last_kept(times[-few - 1 :], times[few])
 
 
 def suitable_unit(first: int, last: int, most: int, finest: str = "minute") -> str:

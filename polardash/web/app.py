@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, Output, dcc, html, no_update
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
 
 from polardash.core.selection import Selection
 from polardash.resources import ASSETS
@@ -94,6 +94,8 @@ def _add_browser_callbacks(app: Dash) -> None:
             Output(networks, "stylesheet"),
             Input("theme", "data"),
             Input(networks, "id"),
+            Input("shown", "data"),
+            State(networks, "stylesheet"),
         ],
     }
     for name, wires in wiring.items():

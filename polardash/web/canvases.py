@@ -1,5 +1,7 @@
 """The two drawings that need a script to paint them: Plotly charts and Cytoscape networks."""
 
+from typing import Any
+
 import dash_cytoscape
 from dash import dcc
 from dash.development.base_component import Component
@@ -7,12 +9,47 @@ from dash.development.base_component import Component
 from polardash.charts.drawings import Drawing, Network
 from polardash.charts.figures import enlarged
 from polardash.charts.palette import COLORS
-from polardash.charts.plots import Chart, stacked
+from polardash.charts.plots import FONT, INK, Chart, stacked
 
 # Plotly's tool bar has a button that uploads the chart to its cloud.
 _PLOTLY_CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False}
 # A network's width, height and type size.
 _PHONE = 340, 560, 13
+_NETWORK_STYLE: list[Any] = [
+    {
+        "selector": "node",
+        "style": {
+            "width": "data(size)",
+            "height": "data(size)",
+            "label": "data(label)",
+            "color": INK,
+            "background-color": "data(color)",
+            "border-color": "#fff",
+            "border-width": 1.5,
+            "font-family": FONT,
+            "font-size": 12,
+            "text-valign": "bottom",
+            "text-margin-y": 3,
+            "text-outline-color": "#fff",
+            "text-outline-width": 2.5,
+            "text-events": "yes",
+        },
+    },
+    {"selector": 'node[label != ""]', "style": {"z-index": "mapData(size, 0, 80, 2, 82)"}},
+    {
+        "selector": "edge",
+        "style": {
+            "width": "mapData(strength, 0, 1, 0.4, 6)",
+            "opacity": "mapData(strength, 0, 1, 0.14, 0.5)",
+            "events": "no",
+            "curve-style": "bezier",
+            "line-color": "data(color)",
+            "target-arrow-color": "data(color)",
+            "target-arrow-shape": "data(arrow)",
+            "arrow-scale": 0.6,
+        },
+    },
+]
 
 
 def canvas(
@@ -65,7 +102,7 @@ def _cytoscape(network: Network, name: str) -> Component:
         id={"network": f"{name}-{hash(tuple(network.nodes))}"},
         elements=nodes + edges,
         layout={"name": "preset", "padding": network.width // 40},
-        stylesheet=[],
+        stylesheet=_NETWORK_STYLE,
         minZoom=0.25,
         maxZoom=2.5,
         responsive=True,

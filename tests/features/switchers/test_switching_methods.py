@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.metrics import adjusted_rand_score, roc_auc_score
+from sklearn.metrics import adjusted_rand_score
 
-from polardash.features.switchers.methods.boosting import auc, cross_validate
+from polardash.features.switchers.methods.boosting import cross_validate
 from polardash.features.switchers.methods.consensus import agree, consensus, match
 from polardash.features.switchers.methods.graph_features import graph_features
 from polardash.features.switchers.methods.moves import (
@@ -119,11 +119,6 @@ def test_graph_features_agree_with_networkx():
         np.testing.assert_allclose(
             values, [expected[name][n] for n in graph], atol=1e-8, err_msg=name
         )
-
-
-def test_the_auc_counts_ties_as_scikit_learn_does():
-    score, outcome = np.random.default_rng(0).integers(4, size=(2, 99))
-    assert auc(outcome > 2, score) == pytest.approx(roc_auc_score(outcome > 2, score))
 
 
 def test_a_model_is_scored_on_accounts_that_it_has_not_seen():

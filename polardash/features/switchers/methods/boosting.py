@@ -25,13 +25,6 @@ class Skill:
     importance: np.ndarray
 
 
-def auc(outcome: np.ndarray, score: np.ndarray) -> float:
-    """The chance that a case outscores a non-case, with ties counting half."""
-    others = np.sort(score[~outcome])
-    below = sum(np.searchsorted(others, score[outcome], side) for side in ("left", "right"))
-    return float(np.mean(below) / 2 / len(others))
-
-
 def auc_error(area: float, cases: int, others: int) -> float:
     """Hanley and McNeil's standard error."""
     pairs = (cases - 1) * (area / (2 - area) - area**2)
@@ -42,7 +35,7 @@ def auc_error(area: float, cases: int, others: int) -> float:
 def cross_validate(features: np.ndarray, outcome: np.ndarray, seed: int, explain: bool) -> Skill:
     """A row is an account. The folds depend on the outcome and seed alone, so models share them."""
     from sklearn.ensemble import HistGradientBoostingClassifier
-    from sklearn.metrics import roc_curve
+    from sklearn.metrics import roc_auc_score, roc_curve
     from sklearn.model_selection import StratifiedKFold
     from threadpoolctl import threadpool_limits
 
@@ -64,7 +57,7 @@ def cross_validate(features: np.ndarray, outcome: np.ndarray, seed: int, explain
                 random_state=seed,
             ).fit(features[train], outcome[train])
             score = model.decision_function(features[test])
-            areas.append(auc(outcome[test], score))
+            areas.append(roc_auc_score(outcome[test], score))
             curves.append(np.interp(ROC_POINTS, *roc_curve(outcome[test], score)[:2]))
             if explain:
                 losses.append(
@@ -79,10 +72,12 @@ def cross_validate(features: np.ndarray, outcome: np.ndarray, seed: int, explain
 def _auc_without(
     model: Any, features: np.ndarray, outcome: np.ndarray, random: np.random.Generator
 ) -> np.ndarray:
+    from sklearn.metrics import roc_auc_score
+
     areas = []
     for column in range(features.shape[1]):
         copies = np.tile(features, (_PERMUTATIONS, 1, 1))
         copies[..., column] = random.permuted(copies[..., column], axis=1)
         scores = model.decision_function(np.concatenate(copies)).reshape(_PERMUTATIONS, -1)
-        areas.append(np.mean([auc(outcome, score) for score in scores]))
+        areas.append(np.mean([roc_auc_score(outcome, score) for score in scores]))
     return np.array(areas)
