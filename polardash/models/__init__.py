@@ -1,0 +1,1 @@
+"""Pretrained models, the optional extra `models`: fetching their files, and running them."""
