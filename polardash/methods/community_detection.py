@@ -2,9 +2,11 @@
 
 import random
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from types import ModuleType
 
 import numpy as np
 from scipy import sparse
@@ -105,17 +107,24 @@ def _louvain(graph: Graph, resolution: float, seed: int) -> np.ndarray:
 
 def _leiden(graph: Graph, resolution: float, seed: int) -> np.ndarray:
     # scikit-network's Leiden draws from C's rand(), which no seed reaches.
+    ends = np.column_stack(edge_ends(graph.weights))
+    with seeded_igraph(seed) as igraph:
+        network = igraph.Graph(graph.nodes, ends, directed=True)
+        found = network.community_leiden("modularity", graph.weights.data.tolist(), resolution)
+    return np.array(found.membership)
+
+
+@contextmanager
+def seeded_igraph(seed: int) -> Iterator[ModuleType]:
+    """igraph has one random generator for all threads."""
     import igraph
 
-    ends = np.column_stack(edge_ends(graph.weights))
-    network = igraph.Graph(graph.nodes, ends, directed=True)
     with _IGRAPH_RANDOMNESS:
         igraph.set_random_number_generator(random.Random(seed))
         try:
-            found = network.community_leiden("modularity", graph.weights.data.tolist(), resolution)
+            yield igraph
         finally:
             igraph.set_random_number_generator(random)
-    return np.array(found.membership)
 
 
 def _infomap(graph: Graph, seed: int) -> np.ndarray:
