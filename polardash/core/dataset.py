@@ -20,6 +20,7 @@ NO_TIME = np.iinfo(np.int64).min
 _LARGE_POSTS = 3_000_000
 TABLES = (
     *("posts", "post_ids", "texts", "mentions", "accounts", "attributes", "follows", "domains"),
+    *("post_columns", "parents", "mutual"),
     # Kept so that files can be added later: posts without an author, posts that are only referred
     # to, and the platform ids of handles.
     *("unsigned", "originals", "aliases"),
@@ -77,6 +78,13 @@ class Ties:
         ends = np.r_[self.source, self.target], np.r_[self.target, self.source]
         return Ties(np.tile(self.post, 2), *ends, np.tile(self.weight, 2))
 
+    def with_returned(self, posts: np.ndarray) -> "Ties":
+        """These posts' ties go both ways. All stay in the order of the posts."""
+        kept = np.flatnonzero(np.r_[np.ones(len(self.post), bool), np.isin(self.post, posts)])
+        both = self.both_ways()
+        rows = kept[np.argsort(both.post[kept], kind="stable")]
+        return Ties(both.post[rows], both.source[rows], both.target[rows], both.weight[rows])
+
 
 @dataclass(frozen=True)
 class Facts:
@@ -112,7 +120,28 @@ class Dataset:
 
     @cached_property
     def post_ids(self) -> pa.Array:
+        """As the files gave them, so two posts may share one. `parents` knows which is meant."""
         return self.table("post_ids")["id"].combine_chunks()
+
+    @cached_property
+    def target_ids(self) -> pa.Array:
+        """The id of the post that each one replies to or reposts."""
+        return self.table("post_ids")["target_id"].combine_chunks()
+
+    @cached_property
+    def quoted_ids(self) -> pa.Array:
+        return self.table("post_ids")["quoted_id"].combine_chunks()
+
+    @cached_property
+    def parents(self) -> np.ndarray:
+        """The row of the post that each one replies to or reposts, or NONE if it is not here."""
+        return self.table("parents")["row"].to_numpy()
+
+    @cached_property
+    def post_columns(self) -> dict[str, pa.Array]:
+        """What else the posts came with: each column a dictionary of texts, or numbers."""
+        table = self.table("post_columns")
+        return {name: table[name].combine_chunks() for name in table.column_names}
 
     @cached_property
     def texts(self) -> pa.Array:
@@ -182,7 +211,10 @@ class Dataset:
         if relation not in self._ties:
             post, target = self._addressed(relation)
             ties = Ties(post, self.posts.author[post], target, self.posts.weight[post])
-            self._ties[relation] = ties.where((target != NONE) & (target != ties.source))
+            ties = ties.where((target != NONE) & (target != ties.source))
+            if self.facts.receipt.get("mutual"):
+                ties = ties.with_returned(self.table("mutual")["post"].to_numpy())
+            self._ties[relation] = ties
         return self._ties[relation]
 
     def taking_part(self, relation: str) -> np.ndarray:

@@ -10,20 +10,24 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from polardash.core.dataset import QUOTE, REPLY, REPOST, Dataset, Facts
+from polardash.core.dataset import NONE, QUOTE, REPLY, REPOST, Dataset, Facts
 from polardash.errors import InputError
 from polardash.parallel import has_cluster
-from polardash.readers.accounts import read_accounts, read_follows
-from polardash.readers.assemble import assemble
-from polardash.readers.collection import Collection, joined, raw_posts
+from polardash.readers import cells
+from polardash.readers.accounts import read_accounts, read_follows, read_post_columns
+from polardash.readers.assembly import assemble
+from polardash.readers.assembly.stored import corrected_domains, restore
+from polardash.readers.collection import Collection, raw_posts
 from polardash.readers.columns import parse_choices
 from polardash.readers.domains import read_domains
-from polardash.readers.earlier import corrected_domains, restore
 from polardash.readers.gathering import Gathering, Source
 from polardash.readers.receipt import COMPANIONS, DUPLICATE, Receipt
+from polardash.readers.table import Table, flags
+from polardash.readers.times import DATE_ORDERS, Clock
 
-__all__ = ["Source", "read_dataset"]
+__all__ = ["DATE_ORDERS", "Source", "read_dataset"]
 
 
 def read_dataset(
@@ -36,13 +40,15 @@ def read_dataset(
     columns: Mapping[str, str] | None = None,
     earlier: Dataset | None = None,
     progress: Callable[[str], None] = lambda file: None,
+    dates: str | None = None,
 ) -> Dataset:
     """Read posts or graphs, and the optional tables that describe their accounts and links.
 
     Each of those is a path or a DataFrame, or a list of them. What is read joins `earlier`.
     """
     timezone = _checked(timezone) or (earlier.facts.timezone if earlier else None)
-    reading = Gathering(timezone or "UTC", progress, restore(earlier) if earlier else Collection())
+    stored = restore(earlier) if earlier else Collection()
+    reading = Gathering(Clock(timezone or "UTC", dates), progress, stored, undirected)
     chosen = parse_choices(columns or {})
     if has_cluster():
         reading.read_on_cluster(
@@ -50,52 +56,88 @@ def read_dataset(
         )
     elif len(sources):
         reading.read_ahead(Source(sources[0], "", chosen))
-    for kind, given in zip((*COMPANIONS, ""), (accounts, follows, domains, sources), strict=True):
+    for kind, given in {
+        "accounts": accounts,
+        "follows": follows,
+        "domains": domains,
+        "": sources,
+    }.items():
         for one in given if isinstance(given, list | tuple) else [given] * (given is not None):
             reading.read(one if isinstance(one, Source) else Source(one, kind, chosen))
 
     gathered = reading.gathered
     if earlier and reading.left_out and not (reading.directions or reading.companions):
         raise reading.left_out[0]
-    listed, rated = _read_companions(reading, earlier)
+    _read_companions(reading)
     from_follows = not gathered.receipt.files and any(map(len, gathered.follows))
     if from_follows:
         _use_follows_as_edges(gathered)
     if not any(map(len, gathered.posts)):
         raise _nothing_usable(reading)
     reading.note_left_out()
-    if False in reading.directions and len(reading.directions) > 1 and not undirected:
-        gathered.receipt.notes.append("Some of the graphs are undirected. All count as directed.")
-    tables = assemble(gathered, listed, rated)
+    directed = _direction(reading, earlier)
+    tables = assemble(gathered)
     reading.note_hashes()
-    facts = earlier.facts if earlier else Facts(reading.directions != {False})
     facts = replace(
-        facts,
-        directed=facts.directed and not undirected,
+        earlier.facts if earlier else Facts(),
+        directed=directed,
         timezone=timezone or (reading.timezones.pop() if len(reading.timezones) == 1 else "UTC"),
         receipt=_summary(tables, gathered) | {"follows_are_the_network": from_follows},
     )
     return Dataset(tables.__getitem__, facts)
 
 
-def _read_companions(
-    reading: Gathering, earlier: Dataset | None
-) -> tuple[list[pa.Table], pa.Table | None]:
-    """The accounts tables, the earlier one first, and the domains."""
+def _direction(reading: Gathering, earlier: Dataset | None) -> bool:
+    """Whether the data set is directed. An addition never changes that."""
+    gathered, said = reading.gathered, reading.directions
+    directed = earlier.facts.directed if earlier else not reading.undirected and said != {False}
+    if not directed:
+        gathered.posts = [p.drop_columns({"mutual"} & {*p.column_names}) for p in gathered.posts]
+    if directed and False in said:
+        gathered.receipt.notes.append(
+            "The ties of undirected files count both ways. All others keep their direction."
+        )
+    elif not directed and said - {False}:
+        gathered.receipt.notes.append("This data set is undirected, so the added ties are too.")
+    return directed
+
+
+def _read_companions(reading: Gathering) -> None:
     gathered, tables = reading.gathered, reading.companions
-    for kind in ("accounts", "follows"):
+    for table in list(tables.get("accounts", ())):
+        if _names_posts(table, gathered):
+            tables["accounts"].remove(table)
+            table.columns["id"] = table.columns.pop("account")
+            tables["post_columns"].append(table)
+    for kind in ("accounts", "follows", "post_columns"):
         for table in tables.get(kind, ()):
+            gathered.receipts[kind].absorb(table.receipt.account())
+            table.receipt = gathered.receipts[kind]
             table.register(kind)
     gathered.follows += map(read_follows, tables.get("follows", ()))
-    accounts = [read_accounts(table) for table in tables.get("accounts", ())]
-    domains = earlier.domains if earlier and len(earlier.domains) else None
+    gathered.post_columns += map(read_post_columns, tables.get("post_columns", ()))
+    if accounts := [read_accounts(table) for table in tables.get("accounts", ())]:
+        gathered.accounts.append(pa.concat_tables(accounts, promote_options="default"))
     if lists := tables.get("domains"):
+        for table in lists:
+            gathered.receipts["domains"].absorb(table.receipt.account())
         rated = read_domains(lists, gathered.receipts["domains"])
-        domains = rated if domains is None else corrected_domains(domains, rated)
-    return [
-        *gathered.accounts,
-        joined(accounts, pa.schema({"account": pa.large_string()})),
-    ], domains
+        stored = gathered.domains
+        gathered.domains = corrected_domains(stored, rated) if len(stored) else rated
+
+
+def _names_posts(table: Table, gathered: Collection) -> bool:
+    """`id,label` may describe accounts or posts. Whose ids they are decides."""
+    if not table.keyed_by_id:
+        return False
+    ids = cells.identifier(table["account"])
+
+    def found(tables: list[pa.Table], *names: str) -> int:
+        known = pa.chunked_array([c for t in tables for n in names for c in t[n].chunks], ids.type)
+        return int(pc.sum(pc.is_in(ids, known, skip_nulls=True), min_count=0).as_py())
+
+    accounts = found(gathered.posts, "author", "target") + found(gathered.aliases, "id")
+    return found(gathered.posts, "id") > accounts
 
 
 def _use_follows_as_edges(gathered: Collection) -> None:
@@ -134,6 +176,14 @@ def _nothing_usable(reading: Gathering) -> InputError:
     )
 
 
+def _missing_parents(tables: dict[str, pa.Table]) -> int:
+    """The replies to someone unknown, because their parent is not in the data."""
+    posts = tables["posts"]
+    unknown = (posts["kind"].to_numpy() & REPLY != 0) & (posts["target"].to_numpy() == NONE)
+    parents = tables["post_ids"]["target_id"].filter(unknown).drop_null()
+    return int(np.count_nonzero(~flags(pc.is_in(parents, tables["unsigned"]["id"]))))
+
+
 def _summary(tables: dict[str, pa.Table], gathered: Collection) -> dict[str, Any]:
     kind = np.concatenate([tables[name]["kind"].to_numpy() for name in ("posts", "unsigned")])
     if follows := gathered.receipts.get("follows"):
@@ -151,6 +201,8 @@ def _summary(tables: dict[str, pa.Table], gathered: Collection) -> dict[str, Any
         "replies": int(np.count_nonzero(kind & REPLY)),
         "quotes": int(np.count_nonzero(kind & QUOTE)),
         "without_author": len(tables["unsigned"]),
+        "missing_parents": _missing_parents(tables),
+        "mutual": len(tables["mutual"]),
         "follows": len(tables["follows"]),
         "domains": len(tables["domains"]),
         **gathered.receipt.account(),

@@ -36,6 +36,17 @@ def text(cells: pa.Array) -> pa.Array:
     return missing_where(trimmed, pc.equal(trimmed, ""))
 
 
+def distinct_texts(cells: pa.Array) -> pa.DictionaryArray:
+    """Cells of any type as a dictionary of trimmed text, with null for an empty one."""
+    encoded = cells.dictionary_encode()
+    values = encoded.dictionary
+    values = text(values.cast(TEXT) if pa.types.is_floating(values.type) else values)
+    indices = encoded.indices.cast(pa.int32())
+    if values.null_count:
+        indices = pc.if_else(pc.is_valid(values).take(indices), indices, None)
+    return pa.DictionaryArray.from_arrays(indices, values.fill_null(""))
+
+
 def _shortened(cells: pa.Array, trimmed: pa.Array) -> pa.Array:
     """The cells themselves if trimming took nothing off, so that no copy stays in memory."""
     return cells if trimmed.equals(cells) else trimmed

@@ -1,12 +1,15 @@
 """What the readers have gathered so far, in the one shape that they all hand over."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 
-from polardash.readers.cells import TEXT
+from polardash.readers.cells import TEXT, distinct_texts
 from polardash.readers.receipt import Receipt
+from polardash.readers.table import Table
 from polardash.readers.times import UTC_SECONDS
 
 CONTEXT = "only context for other posts"
@@ -26,6 +29,8 @@ RAW_POSTS = pa.schema(
         "weight": pa.float64(),
     }
 )
+# Further columns, which are dictionaries of text, stand beside those under this prefix.
+FURTHER = "column:"
 # Posts that are only referred to. They lend their author and text, and do not count.
 ORIGINALS = pa.schema({"id": TEXT, "author": TEXT, "text": TEXT})
 ALIASES = pa.schema({"id": TEXT, "handle": TEXT})
@@ -33,7 +38,12 @@ ALIASES = pa.schema({"id": TEXT, "handle": TEXT})
 
 @dataclass
 class Collection:
-    """`receipt` accounts for the rows of posts, and `receipts` for those of each companion."""
+    """`receipt` accounts for the rows of posts, and `receipts` for those of each companion.
+
+    `file_rows` says how many of the posts each file gave, a stored data set being the first.
+    `other_ids` has the post that each id stands for where a server has ids of its own.
+    Of the tables of `accounts` and `post_columns`, a later one corrects an earlier one.
+    """
 
     posts: list[pa.Table] = field(default_factory=list)
     originals: list[pa.Table] = field(default_factory=list)
@@ -41,19 +51,58 @@ class Collection:
     superseded: list[str] = field(default_factory=list)
     accounts: list[pa.Table] = field(default_factory=list)
     follows: list[pa.Table] = field(default_factory=list)
+    domains: pa.Table = field(default_factory=pa.schema({"domain": TEXT}).empty_table)
+    post_columns: list[Table] = field(default_factory=list)
+    other_ids: dict[str, str] = field(default_factory=dict)
+    file_rows: list[int] = field(default_factory=list)
+    stored_files: int = 0
     receipt: Receipt = field(default_factory=Receipt)
     receipts: dict[str, Receipt] = field(default_factory=lambda: defaultdict(Receipt))
 
     def add_aliases(self, ids: pa.Array, handles: pa.Array) -> None:
         self.aliases.append(pa.table([ids, handles], schema=ALIASES).drop_null())
 
+    def absorb(self, file: "Collection") -> None:
+        """Take over one file's posts."""
+        self.receipt.absorb(file.receipt.account())
+        self.posts += file.posts
+        self.file_rows.append(sum(map(len, file.posts)))
+        self.originals += file.originals
+        self.aliases += file.aliases
+        self.superseded += file.superseded
+        self.other_ids |= file.other_ids
 
-def raw_posts(count: int, **columns: pa.Array) -> pa.Table:
+    def take_posts(self) -> pa.Table:
+        """All posts, with each one's `file` if there are several. No other copy stays."""
+        posts = joined(self.posts, RAW_POSTS)
+        self.posts.clear()
+        if np.count_nonzero(self.file_rows) < 2:
+            return posts
+        files = np.arange(len(self.file_rows), dtype=np.int32)
+        return posts.append_column("file", pa.array(np.repeat(files, self.file_rows)))
+
+
+def raw_posts(
+    count: int, further: Mapping[str, pa.Array] | None = None, **columns: pa.Array
+) -> pa.Table:
     """A table of RAW_POSTS. What a format lacks stays missing."""
-    return pa.table(
+    posts = pa.table(
         [columns[f.name] if f.name in columns else pa.nulls(count, f.type) for f in RAW_POSTS],
         schema=RAW_POSTS,
     )
+    for name, cells in (further or {}).items():
+        if cells.null_count < count:
+            posts = posts.append_column(FURTHER + name, distinct_texts(cells))
+    return posts
+
+
+def further_columns(table: Table) -> dict[str, pa.Array]:
+    return {n.removeprefix(FURTHER): table[n] for n in table.columns if n.startswith(FURTHER)}
+
+
+def all_mutual(posts: pa.Table) -> pa.Table:
+    """The rows of an undirected graph, marked so that they can stand among directed ones."""
+    return posts.append_column("mutual", pa.repeat(True, len(posts)))
 
 
 def joined(tables: list[pa.Table], schema: pa.Schema) -> pa.Table:

@@ -4,9 +4,12 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
+
 from polardash.errors import InputError
 from polardash.readers.cells import NOT_AVAILABLE
-from polardash.readers.posts import KINDS
+from polardash.readers.collection import FURTHER
+from polardash.readers.posts import KINDS, sign_of
 from polardash.readers.table import Layouts, Table, column_name, is_header
 
 _HANDLE = (
@@ -17,6 +20,7 @@ _TIME = (
     "time|created_at|timestamp|datetime|date_time|created_utc|created|published_at|posted_at|"
     "publish_date|tweet_time|tweet_created_at|post_date|date|published|posted"
 )
+_POST_ID = "id|id_str|tweet_id|tweetid|post_id|status_id|message_id|comment_id|uri"
 _KIND = "kind|type|tweet_type|post_type|relation|relationship|interaction|edge_type"
 # For each part, the names that a column goes by. The first that a table has is suggested.
 PARTS: dict[str, dict[str, str]] = {
@@ -26,7 +30,7 @@ PARTS: dict[str, dict[str, str]] = {
         "text": "text|full_text|tweet_text|raw_content|content|body|tweet|message|post_text|"
         "comment|caption|post",
         "time": _TIME,
-        "id": "id|id_str|tweet_id|tweetid|post_id|status_id|message_id|comment_id|uri",
+        "id": _POST_ID,
         "kind": _KIND,
         "target_author": "target_author|target_user|target|to_user|original_author",
         "target_id": "target_id|parent_id|original_id|retweeted_id|retweet_tweetid",
@@ -49,6 +53,7 @@ PARTS: dict[str, dict[str, str]] = {
         "time": _TIME,
         "kind": _KIND,
         "text": "text",
+        "sign": "sign|polarity|valence",
     },
     "accounts": {"account": f"account|{_HANDLE}|author|node|id|user_id|account_id|name"},
     "follows": {
@@ -61,6 +66,7 @@ PARTS: dict[str, dict[str, str]] = {
         "science": "science",
         "moderacy": "moderacy",
     },
+    "post_columns": {"id": _POST_ID},
 }
 REQUIRED = {
     "posts": ("author",),
@@ -68,6 +74,14 @@ REQUIRED = {
     "accounts": ("account",),
     "follows": ("follower", "followed"),
     "domains": ("domain",),
+    "post_columns": ("id",),
+}
+# The few columns that other pages build on, and the names that they also go by.
+_WELL_KNOWN = {
+    "thread": "conversation_id|thread_id|link_id|root_id|submission_id|discussion_id",
+    "venue": "subreddit|video_id|channel|chat|forum|board",
+    "language": "lang|language_guess|tweet_language",
+    "client": "source_label|source_name|status_source|tweet_client_name",
 }
 _MBFC = ("source", "bias")
 _SAYS_SOMETHING = "|".join(PARTS["posts"][p] for p in ("text", "reposted", "replied_to", "quoted"))
@@ -83,6 +97,7 @@ _SIGNS = (
     ("posts", (PARTS["posts"]["author"], PARTS["posts"]["target_author"])),
     ("accounts", (f"account|{_HANDLE}",)),
     ("accounts", ("id", "label")),
+    ("post_columns", (_POST_ID,)),
 )
 _DATE = r"\d{4}[./-]\d\d?[./-]\d|\d\d?[./-]\d\d?[./-]\d\d|.*\b[A-Za-z]{3}.*\b\d{4}\b"
 _NUMBER = r"[-+]?[\d.,' ]*\d([eE][-+]?\d+)?$"
@@ -101,7 +116,25 @@ class Plan:
         if self.kind in ("accounts", "domains"):
             taken = {*self.parts.values(), *PARTS[self.kind]}
             columns |= {name: table[name] for name in table.columns if name not in taken}
+        else:
+            columns |= {FURTHER + n: cells for n, cells in self._further(table).items()}
         return replace(table, columns=columns, repeated=type(table.repeated)())
+
+    def _further(self, table: Table) -> dict[str, pa.Array]:
+        if self.kind == "follows":
+            return {}
+        unused = [name for name in table.columns if name not in self.parts.values()]
+        if self.kind == "post_columns":
+            unused = [name for name in unused if name not in PARTS["posts"]]
+        further = {
+            f"given_{name}" if name in PARTS[self.kind] else name: table.columns[name]
+            for name in unused
+            if not re.fullmatch(r"unnamed_\d+", name)
+        }
+        for name, spellings in _WELL_KNOWN.items():
+            if found := next((n for n in spellings.split("|") if n in further), None):
+                further.setdefault(name, further[found])
+        return further
 
 
 def parse_choices(choices: Mapping[str, str]) -> dict[str, str]:
@@ -169,6 +202,7 @@ _CHECKS: dict[str, Callable[[list[str]], bool]] = {
         len({KINDS.get(value.lower()) for value in values} - {None}) > 0
         and all(value.lower() in KINDS for value in values)
     ),
+    "sign": lambda values: None not in map(sign_of, values),
     "weight": lambda values: _share(values, _NUMBER) > 0.9,
     "likes": lambda values: _share(values, _NUMBER) == 1,
     **dict.fromkeys(

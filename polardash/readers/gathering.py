@@ -12,11 +12,12 @@ from typing import Any
 
 from polardash.errors import InputError
 from polardash.parallel import spread
-from polardash.readers.collection import Collection
+from polardash.readers.collection import Collection, all_mutual
 from polardash.readers.files import PACKED, File, Unrecognised, as_file, files_in, unpacked
-from polardash.readers.receipt import DUPLICATE, Receipt
+from polardash.readers.receipt import Receipt
 from polardash.readers.recognition import Found, recognise
 from polardash.readers.table import Table
+from polardash.readers.times import Clock
 
 # In a folder or an archive, only a name like these makes a file one of the optional tables.
 _COMPANION_NAMES = {"accounts": "accounts|nodes", "follows": "follows", "domains": "domains"}
@@ -34,9 +35,10 @@ class Source:
 
 @dataclass
 class Gathering:
-    timezone: str
+    clock: Clock
     progress: Callable[[str], None]
     gathered: Collection = field(default_factory=Collection)
+    undirected: bool = False
     companions: dict[str, list[Table]] = field(default_factory=lambda: defaultdict(list))
     directions: set[bool | None] = field(default_factory=set)
     timezones: set[str] = field(default_factory=set)
@@ -51,7 +53,7 @@ class Gathering:
         if isinstance(source.content, str | Path) and Path(source.content).is_file():
             file = as_file(source.content)
             if file.kind == "text":
-                arguments = file, source.kind, source.columns, self.timezone
+                arguments = file, source.kind, source.columns, self.clock
                 self.ahead[file, source.kind] = self.workers.submit(recognise, *arguments)
 
     def read_on_cluster(self, sources: Iterable[Source]) -> None:
@@ -64,7 +66,7 @@ class Gathering:
             for file in (files_in(named.path) if named.path.is_dir() else [named])
             if file.kind not in PACKED and (file.chosen or not _companion_kind(file))
         ]
-        results = spread(partial(_read_shard, self.timezone), shards)
+        results = spread(partial(_read_shard, self.clock), shards)
         for (file, source), found in zip(shards, results, strict=True):
             if found and found.gathered.posts:
                 self.ahead[file, source.kind] = Future()
@@ -72,11 +74,11 @@ class Gathering:
 
     def read(self, source: Source) -> None:
         if not isinstance(source.content, str | Path | File):
-            self._add(recognise(source.content, source.kind, source.columns, self.timezone), None)
+            self._add(recognise(source.content, source.kind, source.columns, self.clock))
             return
         for file in self._files(as_file(source.content)):
             try:
-                self._add(self._recognise(file, source), file)
+                self._add(self._recognise(file, source))
             except Unrecognised as refusal:
                 if file.chosen:
                     raise
@@ -113,9 +115,9 @@ class Gathering:
         if started := self.ahead.pop((file, source.kind), None):
             return started.result()
         if file.chosen or source.kind:
-            return recognise(file, source.kind, source.columns, self.timezone)
+            return recognise(file, source.kind, source.columns, self.clock)
         named = _companion_kind(file)
-        found = recognise(file, named, source.columns, self.timezone)
+        found = recognise(file, named, source.columns, self.clock)
         if found.gathered.posts or not found.companions:
             return found
         kind = found.companions[0][0]
@@ -126,37 +128,21 @@ class Gathering:
             )
         return found
 
-    def _add(self, found: Found, file: File | None) -> None:
+    def _add(self, found: Found) -> None:
         own, whole = found.gathered, self.gathered
         for kind, table in found.companions:
-            whole.receipts[kind].absorb(
-                Receipt().account() if own.posts else table.receipt.account()
-            )
-            table.receipt = whole.receipts[kind]
+            if own.posts:
+                table.receipt = Receipt()
             self.companions[kind].append(table)
         if not own.receipt.files:
             return
-        if file and any(posts["id"].null_count for posts in own.posts):
-            self._drop_if_known(own, file)
-        self.directions.add(found.directed)
         if own.posts:
+            directed = False if self.undirected else found.directed
+            self.directions.add(directed)
             self.timezones.add(found.timezone)
-        whole.receipt.absorb(own.receipt.account())
-        whole.posts += own.posts
-        whole.originals += own.originals
-        whole.aliases += own.aliases
-        whole.superseded += own.superseded
-
-    def _drop_if_known(self, own: Collection, file: File) -> None:
-        """Rows without ids may rightly repeat. Only a whole file can be told for a duplicate."""
-        hashed = self.taken.get(file.path.resolve())
-        digest = own.receipt.files[0]["content"] = hashed.result() if hashed else _sha256(file)
-        for earlier in self.gathered.receipt.files:
-            if earlier.get("content") == digest:
-                place = f"{file.name}, a copy of {earlier['file']}"
-                own.receipt.skip(DUPLICATE, sum(map(len, own.posts)), [place])
-                own.posts = []
-                return
+            if directed is False:
+                own.posts = list(map(all_mutual, own.posts))
+        whole.absorb(own)
 
 
 def _companion_kind(file: File) -> str:
@@ -164,11 +150,11 @@ def _companion_kind(file: File) -> str:
     return next((kind for kind, names in _COMPANION_NAMES.items() if re.fullmatch(names, stem)), "")
 
 
-def _read_shard(timezone: str, shard: tuple[File, Source]) -> Found | None:
+def _read_shard(clock: Clock, shard: tuple[File, Source]) -> Found | None:
     file, source = shard
     try:
         return recognise(
-            File(file.name, file.path, file.chosen), source.kind, source.columns, timezone
+            File(file.name, file.path, file.chosen), source.kind, source.columns, clock
         )
     except InputError:
         return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _REPOST_PREFIX = re.compile(r"RT @(\w+(?:[.@-]\w+)*)[:.]?\s*")
 _SHORT_LINK = re.compile(r"https?://t\.co/\w+")
@@ -14,6 +15,12 @@ def unescape(text: str) -> str:
     if "&" not in text:
         return text
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+@lru_cache(maxsize=1000)
+def app_name(source: str | None) -> str | None:
+    """Twitter gives the app as a link to its site."""
+    return unescape(re.sub("<[^>]*>", "", source)) if source else None
 
 
 def without_repost_prefix(text: str) -> tuple[str | None, str]:

@@ -6,9 +6,9 @@ import pyarrow.compute as pc
 
 from polardash.core.dataset import POST, QUOTE, REPLY, REPOST
 from polardash.readers import cells
-from polardash.readers.collection import Collection, raw_posts
+from polardash.readers.collection import Collection, further_columns, raw_posts
 from polardash.readers.table import Table, as_dictionary, flags
-from polardash.readers.times import parse_times
+from polardash.readers.times import Clock, parse_times
 
 KINDS = {
     **dict.fromkeys(("post", "tweet", "original", "mention", "mentions"), POST),
@@ -20,6 +20,12 @@ KINDS = {
 _TARGET_COLUMNS = {"reposted": REPOST, "replied_to": REPLY, "quoted": QUOTE}
 _REPOST_PREFIX = r"^RT @(?P<name>[\pL\pN_]+(?:[.@-][\pL\pN_]+)*)[:.]?\s*"
 _LARGEST_COUNT = 1e15
+_SIGNS = {
+    **dict.fromkeys(("+", "positive", "pos", "agree", "agreement", "support", "trust"), 1.0),
+    **dict.fromkeys(("-", "−", "negative", "neg", "disagree", "disagreement", "distrust"), -1.0),
+    **dict.fromkeys(("attack", "oppose"), -1.0),
+    "neutral": 0.0,
+}
 
 
 def split_repost(text: pa.Array) -> tuple[pa.Array, pa.Array]:
@@ -33,9 +39,9 @@ def split_repost(text: pa.Array) -> tuple[pa.Array, pa.Array]:
     )
 
 
-def read_posts(table: Table, timezone: str, into: Collection) -> None:
+def read_posts(table: Table, clock: Clock, into: Collection) -> None:
     cells.require_accounts(table, "author", allow_deleted=True)
-    parse_times(table, timezone)
+    parse_times(table, clock)
     table.parse("kind", _kinds, "post, repost, reply or quote")
     cells.parse_numbers(table, "likes", -_LARGEST_COUNT, _LARGEST_COUNT, "a count")
 
@@ -66,6 +72,7 @@ def read_posts(table: Table, timezone: str, into: Collection) -> None:
     original = cells.undamaged(table, "target_id", cells.identifier(table["target_id"]))
     posts = raw_posts(
         len(table),
+        further_columns(table),
         id=_ids(table, "id"),
         author=table["author"],
         time=table["time"],
@@ -80,10 +87,11 @@ def read_posts(table: Table, timezone: str, into: Collection) -> None:
     into.posts.append(posts)
 
 
-def read_edges(table: Table, timezone: str, into: Collection) -> None:
+def read_edges(table: Table, clock: Clock, into: Collection) -> None:
     cells.require_accounts(table, "source", "target")
-    parse_times(table, timezone)
-    cells.parse_numbers(table, "weight", 0, _LARGEST_COUNT, "a weight of 0 or more")
+    parse_times(table, clock)
+    cells.parse_numbers(table, "weight", -_LARGEST_COUNT, _LARGEST_COUNT, "a weight")
+    table.parse("sign", _written_signs, "a sign, such as +1 or −1")
     if 0 < (unweighted := table["weight"].null_count) < len(table):
         table.receipt.notes.append(
             f"{table.file}: a row with no number as its weight counts as 1 "
@@ -95,15 +103,38 @@ def read_edges(table: Table, timezone: str, into: Collection) -> None:
     is_quote = pc.equal(kind, QUOTE)
     edges = raw_posts(
         len(table),
+        further_columns(table) | {"sign": _signs(table)},
         author=table["source"],
         time=table["time"],
         kind=kind,
         target=cells.missing_where(table["target"], is_quote),
         quoted=pc.if_else(is_quote, table["target"], cells.MISSING),
         text=as_dictionary(cells.text(table["text"])),
-        weight=table["weight"],
+        weight=pc.abs(table["weight"]),
     )
     into.posts.append(edges)
+
+
+def sign_of(written: str) -> float | None:
+    try:
+        return float(np.sign(float(written.replace("−", "-").replace(",", "."))))
+    except ValueError:
+        return _SIGNS.get(written.lower())
+
+
+def _written_signs(column: pa.Array) -> pa.Array:
+    return cells.per_distinct(
+        cells.text(column),
+        lambda written: pa.array(map(sign_of, written), pa.float64(), from_pandas=True),
+    )
+
+
+def _signs(edges: Table) -> pa.Array:
+    """The sign column's, or the weights' where any is negative. A tie of 0 has none."""
+    signs, negative = edges["sign"], pc.less(edges["weight"], 0)
+    if pc.any(negative).as_py():
+        signs = pc.coalesce(signs, pc.sign(edges["weight"].fill_null(1)))
+    return pc.if_else(pc.equal(signs, 0), None, signs)
 
 
 def _kinds_and_targets(

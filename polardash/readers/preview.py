@@ -12,6 +12,7 @@ from polardash.readers.receipt import Receipt
 from polardash.readers.recognition import Found, recognise
 from polardash.readers.sources import open_table
 from polardash.readers.table import ANY_HEADER
+from polardash.readers.times import Clock
 
 _ROWS, _COLUMNS, _MEMBERS = 4, 7, 20
 # Files that cannot be cut are previewed up to this size.
@@ -29,14 +30,22 @@ class Preview:
     parts: dict[str, str] = field(default_factory=dict)
     rows: list[dict[str, str]] = field(default_factory=list)
     problem: str = ""
+    notes: list[str] = field(default_factory=list)
+    needs_dates: bool = False
 
 
-def preview(file: File, kind: str, chosen: dict[str, str]) -> Preview:
+def preview(
+    file: File,
+    kind: str,
+    chosen: dict[str, str],
+    timezone: str | None = None,
+    dates: str | None = None,
+) -> Preview:
     """Of an archive, the first member that holds posts."""
     shown = Preview(problem=f"{file.name} holds no file.")
     try:
         for number, member in enumerate(unpacked(file, [], _WHOLE_BYTES)):
-            shown = _look(member, kind, chosen)
+            shown = _look(member, kind, chosen, Clock(timezone or "UTC", dates))
             if shown.kind in ("posts", "edges") or number == _MEMBERS:
                 break
     except InputError as error:
@@ -44,14 +53,15 @@ def preview(file: File, kind: str, chosen: dict[str, str]) -> Preview:
     return shown
 
 
-def _look(file: File, kind: str, chosen: dict[str, str]) -> Preview:
+def _look(file: File, kind: str, chosen: dict[str, str], clock: Clock) -> Preview:
     with first_part(file) as part:
         if part.size > _WHOLE_BYTES:
             return Preview("Too large to preview; the receipt will name its format", kind)
         try:
-            return _described(recognise(part, kind, chosen, "UTC"))
+            return _described(recognise(part, kind, chosen, clock))
         except InputError as error:
             refused = Preview(kind=kind, parts=chosen, problem=str(error).partition("\n")[0])
+            refused = replace(refused, needs_dates="day/month" in refused.problem)
             with suppress(InputError):
                 table = open_table(part, ANY_HEADER, Receipt())
                 is_table = isinstance(error, Unrecognised) or part.kind != "json"

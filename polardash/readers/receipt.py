@@ -7,7 +7,7 @@ from typing import Any
 
 EXAMPLES_PER_REASON = 3
 EXCERPT_LENGTH = 160
-COMPANIONS = ("accounts", "follows", "domains")
+COMPANIONS = ("accounts", "follows", "domains", "post_columns")
 DUPLICATE = "duplicate"
 
 

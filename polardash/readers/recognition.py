@@ -13,6 +13,7 @@ from polardash.readers.posts import read_edges, read_posts
 from polardash.readers.receipt import COMPANIONS, Receipt
 from polardash.readers.sources import open_table
 from polardash.readers.table import ANY_HEADER, Table, is_header
+from polardash.readers.times import Clock
 from polardash.readers.tools.maps import MAPS
 
 _TABLE_NAMES = {"posts": "posts table", "edges": "edge list"}
@@ -33,13 +34,13 @@ class Found:
     plan: columns.Plan | None = None
 
 
-def recognise(source: Any, kind: str, chosen: dict[str, str], timezone: str) -> Found:
+def recognise(source: Any, kind: str, chosen: dict[str, str], clock: Clock) -> Found:
     """`kind` is what the user says that it is, if anything, and `chosen` are their columns."""
     found = Found()
     if isinstance(source, File):
         source.require_data()
         reader = _OWN_FORMATS.get(source.kind)
-        if reader and reader(source, kind, chosen, timezone, found):
+        if reader and reader(source, kind, chosen, clock, found):
             return found
     receipt = found.gathered.receipt
     is_free = not (kind or columns.chosen_kind(chosen))
@@ -50,7 +51,7 @@ def recognise(source: Any, kind: str, chosen: dict[str, str], timezone: str) -> 
         if kind in COMPANIONS or not isinstance(source, File):
             raise
         table, suggested = _open_unknown(source, chosen, receipt, refusal)
-        _read_table(table, kind, suggested | chosen, chosen, timezone, found)
+        _read_table(table, kind, suggested | chosen, chosen, clock, found)
         return found
     names = list(table.columns)
     if tool := next((t for t in MAPS if is_free and is_header(names, [t.signature])), None):
@@ -59,7 +60,7 @@ def recognise(source: Any, kind: str, chosen: dict[str, str], timezone: str) -> 
         table.register(tool.name)
         read_mapped(table, tool, found.gathered)
     else:
-        _read_table(table, kind, chosen, chosen, timezone, found)
+        _read_table(table, kind, chosen, chosen, clock, found)
     return found
 
 
@@ -87,7 +88,12 @@ def _open_unknown(
 
 
 def _read_table(
-    table: Table, kind: str, parts: dict[str, str], chosen: dict[str, str], zone: str, found: Found
+    table: Table,
+    kind: str,
+    parts: dict[str, str],
+    chosen: dict[str, str],
+    clock: Clock,
+    found: Found,
 ) -> None:
     plan = found.plan = columns.plan(table, kind, parts)
     found.header = list(table.columns)
@@ -99,17 +105,19 @@ def _read_table(
             "--column PART=NAME, or choose it in the preview."
         )
     if plan.kind in COMPANIONS:
-        found.companions.append((plan.kind, plan.apply(table)))
+        companion = plan.apply(table)
+        companion.keyed_by_id = not kind and plan.parts.get("account") == "id"
+        found.companions.append((plan.kind, companion))
         return
     if plan.kind == "edges" and "type" in table:
         # Gephi's edge tables say so in a column.
         said = pc.utf8_lower(table["type"].cast("string"))
         found.directed = not pc.all(pc.equal(said, "undirected"), skip_nulls=False).as_py()
     table.register(_TABLE_NAMES[plan.kind])
-    (read_posts if plan.kind == "posts" else read_edges)(plan.apply(table), zone, found.gathered)
+    (read_posts if plan.kind == "posts" else read_edges)(plan.apply(table), clock, found.gathered)
 
 
-def _read_json(file: File, kind: str, chosen: dict[str, str], _: str, found: Found) -> bool:
+def _read_json(file: File, kind: str, chosen: dict[str, str], _: Clock, found: Found) -> bool:
     from polardash.readers.congress_accounts import read_congress_accounts
     from polardash.readers.platforms import read_platform
 
@@ -124,7 +132,7 @@ def _read_json(file: File, kind: str, chosen: dict[str, str], _: str, found: Fou
     return bool(found.companions)
 
 
-def _read_graph(file: File, kind: str, chosen: dict[str, str], zone: str, found: Found) -> bool:
+def _read_graph(file: File, kind: str, chosen: dict[str, str], clock: Clock, found: Found) -> bool:
     from polardash.readers.graphs import read_graph
 
     receipt = found.gathered.receipt
@@ -137,11 +145,11 @@ def _read_graph(file: File, kind: str, chosen: dict[str, str], zone: str, found:
     elif kind != "accounts":
         found.directed = graph.directed
         edges.register(graph.format)
-        read_edges(columns.plan(edges, "edges", chosen).apply(edges), zone, found.gathered)
+        read_edges(columns.plan(edges, "edges", chosen).apply(edges), clock, found.gathered)
     return True
 
 
-_OWN_FORMATS: dict[str, Callable[[File, str, dict[str, str], str, Found], bool]] = {
+_OWN_FORMATS: dict[str, Callable[[File, str, dict[str, str], Clock, Found], bool]] = {
     "json": _read_json,
     "xml": _read_graph,
     "gml": _read_graph,

@@ -85,6 +85,7 @@ class Table:
     receipt: Receipt
     broken_rows: int = 0
     repeated: Counter[str] = field(default_factory=Counter)
+    keyed_by_id: bool = False
 
     @classmethod
     def of(

@@ -1,11 +1,13 @@
 """Dates and times in the spellings that exports and spreadsheets use."""
 
 import warnings
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from polardash.errors import InputError
 from polardash.readers.cells import text, without_placeholders
 from polardash.readers.table import AmbiguousCell, Table, flags
 
@@ -18,13 +20,29 @@ _SERIAL_DAYS, _SERIAL_AT_1970 = (20_000, 80_000), 25_569
 _EPOCH_SECONDS = (1e8, 1e10)
 
 
-def parse_times(table: Table, timezone: str) -> None:
+DATE_ORDERS = ("day-first", "month-first")
+
+
+@dataclass(frozen=True)
+class Clock:
+    """What the user says of times: the zone of those without an offset, and how to read 3/4."""
+
+    zone: str = "UTC"
+    dates: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.dates and self.dates not in DATE_ORDERS:
+            raise InputError(f"Dates are day-first or month-first, not “{self.dates}”.")
+
+
+def parse_times(table: Table, clock: Clock) -> None:
     """Turn the `time` column into UTC seconds. Times without an offset are in `timezone`."""
     table.columns["time"] = without_placeholders(table["time"])
-    table.parse("time", lambda cells: times(cells, timezone), "a date or time")
+    table.parse("time", lambda cells: times(cells, clock), "a date or time")
 
 
-def times(cells: pa.Array, timezone: str) -> pa.Array:
+def times(cells: pa.Array, clock: Clock) -> pa.Array:
+    timezone = clock.zone
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         stamps = cells if pa.types.is_timestamp(cells.type) else cells.cast(pa.timestamp("s"))
         return _in_utc(stamps, timezone)
@@ -40,7 +58,7 @@ def times(cells: pa.Array, timezone: str) -> pa.Array:
     from_counts = _from_counts(pc.if_else(counted, cells, None).cast(pa.float64()), timezone)
     if counted.sum() + cells.null_count == len(cells):
         return from_counts
-    return pc.if_else(counted, from_counts, _from_words(pc.if_else(counted, None, cells), timezone))
+    return pc.if_else(counted, from_counts, _from_words(pc.if_else(counted, None, cells), clock))
 
 
 def _in_utc(stamps: pa.Array, timezone: str) -> pa.Array:
@@ -65,10 +83,10 @@ def _from_counts(counts: pa.Array, timezone: str) -> pa.Array:
     return pc.coalesce(_in_utc(stamps(seconds), "UTC"), _in_utc(stamps(serial), timezone))
 
 
-def _from_words(cells: pa.Array, timezone: str) -> pa.Array:
+def _from_words(cells: pa.Array, clock: Clock) -> pa.Array:
     import pandas as pd
 
-    cells = _year_first(cells)
+    cells = _year_first(cells, clock.dates)
     # Without this, a bare "10:30" or "May" would borrow the rest from today.
     dated = pc.if_else(pc.match_substring_regex(cells, _HAS_DAY), cells, None)
     written = dated.to_numpy(zero_copy_only=False)
@@ -80,11 +98,11 @@ def _from_words(cells: pa.Array, timezone: str) -> pa.Array:
             parsed[todo] = found.tz_localize(None).to_numpy()
             todo = todo[found.isna()]
     utc = pa.array(parsed, mask=np.isnat(parsed)).cast(UTC_SECONDS)
-    local = _in_utc(utc.cast(pa.timestamp("s")), timezone)
+    local = _in_utc(utc.cast(pa.timestamp("s")), clock.zone)
     return pc.if_else(pc.match_substring_regex(cells, _HAS_ZONE), utc, local)
 
 
-def _year_first(cells: pa.Array) -> pa.Array:
+def _year_first(cells: pa.Array, dates: str | None) -> pa.Array:
     """Rewrite 13/02/2024 and 02/13/2024 as 2024-02-13, once the column shows which it uses."""
     parts = pc.extract_regex(cells, _NUMERIC_DATE)
     matched = flags(pc.is_valid(parts))
@@ -94,10 +112,13 @@ def _year_first(cells: pa.Array) -> pa.Array:
     a, b = (part.cast(pa.int64()).to_numpy() for part in (first, second))
     # No country writes the month first with dots.
     day_first = (a > 12).any() or pc.all(pc.match_substring_regex(cells, r"^\d\d?\.")).as_py()
-    if day_first == (b > 12).any() and (a != b).any():
+    if dates:
+        day_first = dates == "day-first"
+    elif day_first == (b > 12).any() and (a != b).any():
         raise AmbiguousCell(
             int(np.flatnonzero(matched)[(a != b).argmax()]),
-            "could be day/month or month/day. Write dates as 2024-02-13.",
+            "could be day/month or month/day. Say which comes first.\n"
+            "Add --dates day-first or --dates month-first.",
         )
     month, day = (
         pc.utf8_lpad(p, 2, "0") for p in ((second, first) if day_first else (first, second))

@@ -103,7 +103,7 @@ def test_row_order_leaves_no_trace(order, with_ids):
         ("author,time\nann,10:30\n", "“10:30” is not a date"),
         ("author,time\nann,01/02/2024\n", "could be day/month or month/day"),
         ("author,time\nann,13/02/2024\nbob,02/13/2024\n", "could be day/month or month/day"),
-        ("source,target,weight\na,b,1\na,c,-2\n", "row 3, column “weight”: “-2”"),
+        ("source,target,weight\na,b,1\na,c,many\n", "row 3, column “weight”: “many”"),
         ('source,target,weight\na,b,"1,234"\n', "decimal or a thousands separator"),
         ('[{"screen_name": "a"', "posts.csv has no JSON record"),
         (b"PAR1 and no more", "posts.csv is damaged"),

@@ -88,7 +88,7 @@ def _unwrapped(record: Record) -> Iterator[Record]:
 class _Reading:
     def __init__(self, records: Records, format: Format, wrappers: int, into: Collection) -> None:
         self.records, self.format, self.wrapped = records, format, wrappers > 0
-        self.receipt, self.rows = into.receipt, Rows(into)
+        self.receipt, self.rows = into.receipt, Rows(into, format.has_replies)
         self.decode: Callable[[Record], Any] = msgspec.json.Decoder(format.record).decode
         self.place = f"{records.file.name}, {records.unit}"
         self.skipped = 0

@@ -11,6 +11,7 @@ import msgspec
 
 from polardash.readers.platforms.rows import (
     NOT_A_POST,
+    Context,
     Fields,
     Format,
     Link,
@@ -18,6 +19,7 @@ from polardash.readers.platforms.rows import (
     Scalar,
     UnreadableTime,
     seconds,
+    word,
 )
 
 _POST, _REPOST = "app.bsky.feed.post", "app.bsky.feed.repost"
@@ -34,6 +36,7 @@ class Record(Fields, rename="camel"):
     reply: Any = None
     embed: Any = None
     facets: Any = None
+    langs: Any = None
 
 
 class Actor(Fields):
@@ -63,6 +66,7 @@ class Event(Fields):
 
 class Reason(Fields, rename="camel"):
     by: Actor | None = None
+    uri: str | None = None
     indexed_at: Scalar = None
 
 
@@ -116,8 +120,10 @@ def _read_view(item: View, rows: Rows) -> str | None:
         return NOT_A_POST
     author = _account(post.author, rows)
     if item.reason and (by := item.reason.by):
-        id, time = repost_id(by.did, post.uri), seconds(item.reason.indexed_at)
-        rows.repost(id, _account(by, rows), time, _text(post.record), Link(author, post.uri))
+        # Older feeds do not give a repost's own address.
+        id, time = item.reason.uri or f"{by.did}/{post.uri}", seconds(item.reason.indexed_at)
+        of, context = Link(author, post.uri), _context(post.record)
+        rows.repost(id, _account(by, rows), time, _text(post.record), of, context)
         return None
     quoted = _at(post.embed, "record")
     for other in (_at(item.reply, "parent"), quoted, _at(quoted, "record")):
@@ -149,11 +155,6 @@ def _camel(key: str) -> str:
     return re.sub(r"_([a-z])", lambda letter: letter[1].upper(), key)
 
 
-def repost_id(did: str | None, uri: str) -> str:
-    """Feeds do not give a repost's own address."""
-    return f"{did}/{uri}"
-
-
 def _add_post(
     uri: str, author: str | None, record: Record, seen: Scalar, likes: Scalar, rows: Rows
 ) -> None:
@@ -162,7 +163,12 @@ def _add_post(
     if record.embed and (embedded := _at(record.embed, "record")):
         quote = _link(_at(embedded, "uri") or _at(embedded, "record", "uri"))
     time = _time(record.created_at, seen)
-    rows.post(uri, author, time, _text(record, rows), likes, reply, quote)
+    rows.post(uri, author, time, _text(record, rows), likes, reply, quote, _context(record))
+
+
+def _context(record: Record) -> Context:
+    language = record.langs[0] if isinstance(record.langs, list) and record.langs else None
+    return Context(word(_at(record.reply, "root", "uri")), None, word(language))
 
 
 def _account(actor: Actor | None, rows: Rows) -> str | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from polardash.readers.platforms.rows import (
     NOT_A_POST,
+    Context,
     Fields,
     Format,
     Link,
@@ -12,6 +13,7 @@ from polardash.readers.platforms.rows import (
     Scalar,
     identifier,
     seconds,
+    word,
 )
 from polardash.readers.post_text import unescape, without_repost_prefix
 
@@ -26,6 +28,7 @@ class Post(Fields):
     time: Scalar = None
     link: str | None = None
     text: str | None = None
+    source: Any = None
 
 
 def _read(post: Post, rows: Rows) -> str | None:
@@ -35,14 +38,16 @@ def _read(post: Post, rows: Rows) -> str | None:
     author = rows.account(post.user_id, post.screen_name)
     reposted, text = without_repost_prefix(unescape(post.text or "").strip())
     own_words, _, rest = text.partition(" QT @")
+    context = Context(client=word(post.source))
     if reposted:
         # The link leads to the original, unless the author typed the "RT @" by hand.
         link = _STATUS_LINK.search(post.link or "")
         original = link[2] if link and link[1].lower() == reposted.lower() else None
-        rows.repost(id, author, time, own_words, Link(reposted, original))
+        rows.repost(id, author, time, own_words, Link(reposted, original), context)
     else:
         quoted = (name := _NAME.match(rest)) and name[0]
-        rows.post(id, author, time, own_words, quote=Link(quoted, None) if quoted else None)
+        quote = Link(quoted, None) if quoted else None
+        rows.post(id, author, time, own_words, quote=quote, context=context)
     return None
 
 
@@ -50,4 +55,6 @@ def _recognises(record: dict[str, Any]) -> bool:
     return {"screen_name", "time", "link", "text"} <= record.keys()
 
 
-FORMAT = Format("Tweets of Congress", Post, _recognises, _read, "America/New_York")
+FORMAT = Format(
+    "Tweets of Congress", Post, _recognises, _read, "America/New_York", has_replies=False
+)

@@ -3,7 +3,17 @@
 from html.parser import HTMLParser
 from typing import Any
 
-from polardash.readers.platforms.rows import NOT_A_POST, Fields, Format, Link, Rows, Scalar, seconds
+from polardash.readers.platforms.rows import (
+    NOT_A_POST,
+    Context,
+    Fields,
+    Format,
+    Link,
+    Rows,
+    Scalar,
+    seconds,
+    word,
+)
 from polardash.readers.post_text import expand_link
 
 
@@ -27,6 +37,8 @@ class Status(Fields):
     content: str | None = None
     spoiler_text: str | None = None
     favourites_count: Scalar = None
+    language: Any = None
+    application: Any = None
     card: Card | None = None
     mentions: list[Account] | None = None
     in_reply_to_id: Scalar = None
@@ -71,12 +83,16 @@ def _read(status: Status, rows: Rows) -> str | None:
     if status.account is None:
         return NOT_A_POST
     author, time = _handle(status.account), seconds(status.created_at)
+    app = status.application.get("name") if isinstance(status.application, dict) else None
+    context = Context(None, None, word((status.reblog or status).language), word(app))
     if boosted := status.reblog:
         of = Link(_handle(boosted.account), boosted.uri)
-        rows.repost(status.uri, author, time, _text(boosted), of)
+        rows.repost(status.uri, author, time, _text(boosted), of, context)
         return None
-    rows.original(_local_id(status.id, status.account.id), author, None)
-    rows.original(_local_id(status.id, ""), author, None)
+    for local_id in (_local_id(status.id, status.account.id), _local_id(status.id, "")):
+        rows.original(local_id, author, None)
+        if status.uri:
+            rows.into.other_ids[local_id] = status.uri
     reply = quote = None
     if status.in_reply_to_id:
         named = [status.account, *(status.mentions or ())]
@@ -87,7 +103,8 @@ def _read(status: Status, rows: Rows) -> str | None:
         quoted = status.quote.quoted_status or status.quote
         local = _local_id(quoted.quoted_status_id, "") if quoted.quoted_status_id else None
         quote = Link(_handle(quoted.account), quoted.uri or local)
-    rows.post(status.uri, author, time, _text(status), status.favourites_count, reply, quote)
+    likes = status.favourites_count
+    rows.post(status.uri, author, time, _text(status), likes, reply, quote, context)
     return None
 
 

@@ -5,12 +5,14 @@ from typing import Any
 from polardash.readers.platforms.rows import (
     AD,
     NOT_A_POST,
+    Context,
     Fields,
     Format,
     Link,
     Rows,
     Scalar,
     seconds,
+    word,
 )
 from polardash.readers.post_text import expand_link, unescape
 
@@ -27,6 +29,7 @@ class Thing(Fields):
     body: str | None = None
     parent_id: Scalar = None
     link_id: str | None = None
+    subreddit: Any = None
     title: str | None = None
     selftext: str | None = None
     url: str | None = None
@@ -43,13 +46,14 @@ def _read(thing: Thing, rows: Rows) -> str | None:
     prefix = _COMMENT if thing.title is None else _SUBMISSION
     id = prefix + str(thing.id).removeprefix(prefix)
     author, time = thing.author or "[deleted]", seconds(thing.created_utc)
+    context = Context(thing.link_id, word(thing.subreddit))
     if thing.crosspost_parent:
         original = (thing.crosspost_parent_list or [Thing()])[0]
         of = Link(original.author, thing.crosspost_parent)
-        rows.repost(id, author, time, _text(original) or _text(thing), of)
+        rows.repost(id, author, time, _text(original) or _text(thing), of, context)
     else:
         reply = Link(None, _parent(thing)) if prefix == _COMMENT else None
-        rows.post(id, author, time, _text(thing), thing.score, reply)
+        rows.post(id, author, time, _text(thing), thing.score, reply, context=context)
     return None
 
 

@@ -34,6 +34,18 @@ class Link(NamedTuple):
     id: str | None
 
 
+class Context(NamedTuple):
+    """The few further fields that are kept of a platform's post."""
+
+    thread: str | None = None
+    venue: str | None = None
+    language: str | None = None
+    client: str | None = None
+
+
+NO_CONTEXT = Context()
+
+
 class UnreadableTime(Exception):
     pass
 
@@ -47,13 +59,14 @@ class Format:
     recognises: Callable[[dict[str, Any]], bool]
     read: Callable[[Any, "Rows"], str | None]
     timezone: str = "UTC"
+    has_replies: bool = True
 
 
 class Rows:
     """Gathers posts, and hands them to the collection in batches."""
 
-    def __init__(self, into: Collection) -> None:
-        self.into = into
+    def __init__(self, into: Collection, has_replies: bool) -> None:
+        self.into, self.has_replies = into, has_replies
         self.count = 0
         self.refused: list[str] = []
         self._posts: list[tuple[Any, ...]] = []
@@ -76,16 +89,25 @@ class Rows:
         likes: Scalar = None,
         reply: Link | None = None,
         quote: Link | None = None,
+        context: Context = NO_CONTEXT,
     ) -> None:
+        # Once all posts are known, a parent gives way to the root of its chain.
+        thread = context.thread or (reply.id if reply else id if self.has_replies else None)
         kind = (REPLY if reply else POST) | (QUOTE if quote else POST)
         likes = likes if isinstance(likes, int | float) and 0 <= likes < _EXACT_FLOATS else None
         links = (reply or (None, None)) + (quote or (None, None))
-        self._add((id, author, time, kind, *links, text, likes))
+        self._add((id, author, time, kind, *links, text, likes, thread, *context[1:]))
 
     def repost(
-        self, id: str | None, author: str | None, time: int | None, text: str | None, of: Link
+        self,
+        id: str | None,
+        author: str | None,
+        time: int | None,
+        text: str | None,
+        of: Link,
+        context: Context = NO_CONTEXT,
     ) -> None:
-        self._add((id, author, time, REPOST, *of, None, None, text, None))
+        self._add((id, author, time, REPOST, *of, None, None, text, None, None, *context[1:]))
 
     def original(self, id: str | None, author: str | None, text: str | None) -> None:
         if id:
@@ -111,6 +133,11 @@ class Rows:
             id, handle = map(_texts, zip(*self._aliases, strict=True))
             self.into.add_aliases(id, cells.account_name(handle))
         self._posts, self._originals, self._aliases = [], [], set()
+
+
+def word(value: Any) -> str | None:
+    """A field that ought to be text. Anything else there must not cost the post."""
+    return value if type(value) is str else None
 
 
 def identifier(value: Scalar) -> str | None:
@@ -149,11 +176,12 @@ def _texts(values: tuple[str | None, ...]) -> pa.Array:
 
 
 def _posts_table(rows: list[tuple[Any, ...]]) -> pa.Table:
-    id, author, time, kind, target, target_id, quoted, quoted_id, text, likes = zip(
+    id, author, time, kind, target, target_id, quoted, quoted_id, text, likes, *context = zip(
         *rows, strict=True
     )
     return raw_posts(
         len(rows),
+        dict(zip(Context._fields, map(_texts, context), strict=True)),
         id=_texts(id),
         author=cells.account_name(_texts(author)),
         time=pa.array(time, pa.int64()).cast(UTC_SECONDS),

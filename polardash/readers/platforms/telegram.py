@@ -4,7 +4,16 @@ from typing import Any
 
 from msgspec import field
 
-from polardash.readers.platforms.rows import NOT_A_POST, Fields, Format, Link, Rows, Scalar, seconds
+from polardash.readers.platforms.rows import (
+    NOT_A_POST,
+    Context,
+    Fields,
+    Format,
+    Link,
+    Rows,
+    Scalar,
+    seconds,
+)
 from polardash.readers.post_text import with_links
 
 
@@ -64,13 +73,14 @@ def _read(message: Message, rows: Rows) -> str | None:
     id, author = f"{place}/{message.id}", rows.account(sender.id, sender.username)
     page = message.media.webpage if message.media else None
     text = with_links(message.message, [page.url] if page and page.url else [])
+    context = Context(venue=str(place) if place else None)
     if origin := message.fwd_from:
         of = Link(_first_author(origin, message.forward or Parties(), rows), None)
-        rows.repost(id, author, seconds(message.date), text, of)
+        rows.repost(id, author, seconds(message.date), text, of, context)
     else:
         parent = message.reply_to.reply_to_msg_id if message.reply_to else None
         reply = Link(None, f"{place}/{parent}") if parent else None
-        rows.post(id, author, seconds(message.date), text, reply=reply)
+        rows.post(id, author, seconds(message.date), text, reply=reply, context=context)
     return None
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from polardash.readers.platforms.rows import (
     NOT_A_POST,
+    Context,
     Fields,
     Format,
     Link,
@@ -11,8 +12,9 @@ from polardash.readers.platforms.rows import (
     Scalar,
     identifier,
     seconds,
+    word,
 )
-from polardash.readers.post_text import expand_link, linked_author, unescape
+from polardash.readers.post_text import app_name, expand_link, linked_author, unescape
 
 
 class Unwound(Fields):
@@ -53,6 +55,9 @@ class Tweet(Extended):
     user: User | None = None
     user_id_str: Scalar = None
     text: str | None = None
+    lang: Any = None
+    source: Any = None
+    conversation_id_str: Scalar = None
     extended_tweet: Extended | None = None
     favorite_count: Scalar = None
     retweeted_status: "Tweet | None" = None
@@ -94,6 +99,11 @@ def author_of(tweet: Tweet, rows: Rows) -> str | None:
     return rows.account(user.id_str or user.id or tweet.user_id_str, user.screen_name)
 
 
+def context_of(tweet: Tweet, source: Any = None) -> Context:
+    client = app_name(word(source or tweet.source))
+    return Context(identifier(tweet.conversation_id_str), None, word(tweet.lang), client)
+
+
 def reply_link(tweet: Tweet, rows: Rows) -> Link | None:
     if not (parent := tweet.in_reply_to_status_id_str or tweet.in_reply_to_status_id):
         return None
@@ -116,11 +126,11 @@ def read(tweet: Tweet, rows: Rows) -> str | None:
     id, author, time = id_of(tweet), author_of(tweet, rows), seconds(tweet.created_at)
     if original := tweet.retweeted_status:
         of = Link(author_of(original, rows), id_of(original))
-        rows.repost(id, author, time, full_text(original), of)
+        rows.repost(id, author, time, full_text(original), of, context_of(tweet))
     else:
         text = full_text(tweet)
         links = reply_link(tweet, rows), quote_link(tweet, text, rows)
-        rows.post(id, author, time, text, tweet.favorite_count, *links)
+        rows.post(id, author, time, text, tweet.favorite_count, *links, context_of(tweet))
     return None
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from polardash.readers.collection import CONTEXT
 from polardash.readers.platforms.rows import (
     NOT_A_POST,
+    Context,
     Fields,
     Format,
     Link,
@@ -13,6 +14,7 @@ from polardash.readers.platforms.rows import (
     UnreadableTime,
     identifier,
     seconds,
+    word,
 )
 from polardash.readers.platforms.twitter_v1 import Entities, expanded
 from polardash.readers.post_text import linked_author, without_repost_prefix
@@ -46,6 +48,9 @@ class Tweet(Note):
     # 4CAT's name for `author`.
     author_user: User | None = None
     created_at: Scalar = None
+    conversation_id: Scalar = None
+    lang: Any = None
+    source: Any = None
     note_tweet: Note | None = None
     public_metrics: Metrics | None = None
     in_reply_to_user_id: Scalar = None
@@ -96,13 +101,19 @@ def _read_tweet(
     }
     for mention in (tweet.entities.mentions if tweet.entities else None) or ():
         rows.account(mention.id, mention.username)
+    context = Context(identifier(tweet.conversation_id), None, word(tweet.lang), word(tweet.source))
     if original := referenced.get("retweeted"):
         named, words = without_repost_prefix(tweet.text)
         if author_of_original := _author(original, rows):
             rows.account(original.author_id, named)
         text = _text(original) or expanded(words, tweet.entities)
         rows.repost(
-            id, author, time, text, Link(author_of_original or named, identifier(original.id))
+            id,
+            author,
+            time,
+            text,
+            Link(author_of_original or named, identifier(original.id)),
+            context,
         )
         return None
     text, reply, quote = _text(tweet), None, None
@@ -116,7 +127,7 @@ def _read_tweet(
     if len(versions := tweet.edit_history_tweet_ids or []) > 1 and tweet.id in versions:
         rows.into.superseded += map(str, versions[: versions.index(tweet.id)])
     likes = tweet.public_metrics.like_count if tweet.public_metrics else None
-    rows.post(id, author, time, text, likes, reply, quote)
+    rows.post(id, author, time, text, likes, reply, quote, context)
     return None
 
 

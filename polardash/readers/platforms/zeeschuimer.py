@@ -92,11 +92,11 @@ def _read_post(item: Post, rows: Rows) -> str | None:
     if not fields.created_at:
         return NOT_A_POST
     id, author, time = _id(post), _author(post, rows), seconds(fields.created_at)
-    text = _text(post)
+    text, context = _text(post), v1.context_of(fields, post.source)
     reposted = fields.retweeted_status_result or post.retweeted_status_result
     if older := fields.retweeted_status:
         of = Link(v1.author_of(older, rows), v1.id_of(older))
-        rows.repost(id, author, time, v1.full_text(older), of)
+        rows.repost(id, author, time, v1.full_text(older), of, context)
     elif reposted or fields.retweeted_status_id_str:
         original = _inside(reposted)
         named, words = without_repost_prefix(text)
@@ -104,12 +104,13 @@ def _read_post(item: Post, rows: Rows) -> str | None:
             _author(original, rows, named),
             _id(original) or identifier(fields.retweeted_status_id_str),
         )
-        rows.repost(id, author, time, _text(original) or words, of)
+        rows.repost(id, author, time, _text(original) or words, of, context)
     else:
         quote, quoted = v1.quote_link(fields, text, rows), _inside(post.quoted_status_result)
         if quoted_id := _id(quoted):
             quote = Link(_author(quoted, rows, quote.author if quote else None), quoted_id)
-        rows.post(id, author, time, text, fields.favorite_count, v1.reply_link(fields, rows), quote)
+        reply = v1.reply_link(fields, rows)
+        rows.post(id, author, time, text, fields.favorite_count, reply, quote, context)
     return None
 
 

@@ -45,6 +45,10 @@ class ColumnMap:
     reply: Link = Link()
     quote: Link = Link()
     context: Cells = ""
+    thread: Cells = "conversation_id|thread_id|to_root_post_uri"
+    venue: Cells = "subreddit|chat|video_id|board"
+    language: Cells = "lang|language|language_guess"
+    client: Cells = "source_name|source"
     id_prefix: str = ""
     reposts_by_text: bool = False
 

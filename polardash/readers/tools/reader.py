@@ -9,11 +9,18 @@ import pyarrow.compute as pc
 
 from polardash.core.dataset import QUOTE, REPLY, REPOST
 from polardash.readers import cells
-from polardash.readers.collection import CONTEXT, ORIGINALS, Collection, raw_posts
+from polardash.readers.collection import (
+    CONTEXT,
+    FURTHER,
+    ORIGINALS,
+    Collection,
+    further_columns,
+    raw_posts,
+)
 from polardash.readers.post_text import linked_author, unescape, with_links
 from polardash.readers.posts import split_repost
 from polardash.readers.table import Table, as_dictionary, flags
-from polardash.readers.times import parse_times
+from polardash.readers.times import Clock, parse_times
 from polardash.readers.tools.expressions import Cells, ColumnMap, Link, values
 
 _NO = pa.array(["no", "false", "0", "0.0", "-1", *cells.NOT_AVAILABLE])
@@ -29,10 +36,14 @@ def read_mapped(source: Table, columns: ColumnMap, into: Collection) -> None:
         into.originals.append(pa.table(originals, schema=ORIGINALS).filter(context))
         table.skip(context, CONTEXT)
     cells.require_accounts(table, "author", allow_deleted=True)
-    parse_times(table, "UTC")
+    parse_times(table, Clock())
     cells.parse_numbers(table, "likes", -np.inf, np.inf, "a count")
     into.posts.append(
-        raw_posts(len(table), **table.columns | {"text": as_dictionary(table["text"])})
+        raw_posts(
+            len(table),
+            further_columns(table),
+            **table.columns | {"text": as_dictionary(table["text"])},
+        )
     )
 
 
@@ -58,9 +69,19 @@ class _Mapping:
             pairs = zip(*(c.filter(unknown).to_pylist() for c in (text, quoted_id)), strict=True)
             linked = pa.array([linked_author(*pair) for pair in pairs], cells.TEXT)
             quoted = pc.replace_with_mask(quoted, unknown, linked)
-        author = cells.text(values(self.table, columns.author))
+        author, ids = cells.text(values(self.table, columns.author)), self._ids(columns.id, "id")
+        thread = pc.coalesce(
+            self._ids(columns.thread, "thread"), pc.if_else(is_reply, replied_id, ids)
+        )
+        further = {
+            "thread": cells.missing_where(thread, pa.array(is_repost)),
+            "venue": values(self.table, columns.venue),
+            "language": cells.without_placeholders(values(self.table, columns.language)),
+            "client": pc.replace_substring_regex(values(self.table, columns.client), "<[^>]*>", ""),
+        }
         return {
-            "id": self._ids(columns.id, "id"),
+            **{FURTHER + name: column for name, column in further.items()},
+            "id": ids,
             "author": self._account(author, columns.author_id, "author id"),
             "text": text,
             "time": values(self.table, columns.time),

@@ -24,6 +24,7 @@ def restore(data: Dataset) -> Collection:
     gathered.follows.append(pa.table({"follower": names(follower), "followed": names(followed)}))
     if data.attributes:
         gathered.accounts.append(data.table("attributes").append_column("account", data.handles))
+    gathered.domains = data.domains
     if receipt["follows_are_the_network"]:
         return gathered
 
@@ -31,6 +32,7 @@ def restore(data: Dataset) -> Collection:
     ids, unsigned = data.table("post_ids"), data.table("unsigned")
     signed = raw_posts(
         len(posts),
+        data.post_columns,
         **{name: ids[name] for name in ids.column_names},
         **{name: names(getattr(posts, name)) for name in ("author", "target", "quoted")},
         time=pa.array(posts.time, mask=posts.time == NO_TIME).cast(UTC_SECONDS),
@@ -41,9 +43,15 @@ def restore(data: Dataset) -> Collection:
         likes=pa.array(posts.likes.astype(float), from_pandas=True),
         weight=pa.array(posts.weight),
     )
+    signed = signed.append_column("parent", pa.array(data.parents, mask=data.parents == NONE))
+    if receipt.get("mutual"):
+        mutual = np.zeros(len(posts), bool)
+        mutual[data.table("mutual")["post"].to_numpy()] = True
+        signed = signed.append_column("mutual", pa.array(mutual))
     columns = {name: unsigned[name] for name in RAW_POSTS.names}
     columns |= {"text": as_dictionary(unsigned["text"]), "time": unsigned["time"].cast(UTC_SECONDS)}
     gathered.posts += [signed, raw_posts(len(unsigned), **columns)]
+    gathered.file_rows, gathered.stored_files = [len(posts) + len(unsigned)], 1
     return gathered
 
 

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from polardash.core.dataset import NONE
 from polardash.readers.cells import TEXT, is_damaged
+from polardash.readers.collection import ALIASES
 
 # More handles than this under one id show that it is a filler, and no account's.
 _MOST_HANDLES = 8
@@ -79,3 +80,45 @@ def _aliases(ids: pa.Table) -> pa.Table:
         for table, column in ((by_id, "id"), (by_old_handle, "key"))
     )
     return aliases.sort_by([("alias", "ascending"), ("handle", "ascending")])
+
+
+def as_the_posts_name_them(accounts: pa.Table, aliases: pa.Table) -> pa.Table:
+    """Handles change hands. Where the posts have a listed one under another id, the id decides."""
+    if "id" not in accounts.column_names or not len(aliases):
+        return accounts
+    by_id = aliases["handle"].take(pc.index_in(accounts["id"], aliases["id"].combine_chunks()))
+    in_use = pc.is_in(
+        pc.utf8_lower(accounts["account"]), pc.utf8_lower(aliases["handle"]).combine_chunks()
+    )
+    names = pc.if_else(in_use, pc.coalesce(by_id, accounts["account"]), accounts["account"])
+    return accounts.set_column(accounts.column_names.index("account"), "account", names)
+
+
+def known_ids(aliases: pa.Table, accounts: pa.Table) -> pa.Table:
+    if "id" not in accounts.column_names:
+        return aliases
+    # An id that several accounts share is a group's, and says nothing about who is who.
+    keyed = accounts.select(["id", "account"]).append_column(
+        "key", pc.utf8_lower(accounts["account"])
+    )
+    listed = keyed.group_by("id").aggregate([("account", "min"), ("key", "count_distinct")])
+    own = listed.filter(pc.field("key_count_distinct") == 1).select(["id", "account_min"])
+    return pa.concat_tables([aliases, own.rename_columns(ALIASES.names)])
+
+
+def attributes(accounts: pa.Table, rows: np.ndarray, count: int, ends: np.ndarray) -> pa.Table:
+    """A column per attribute with a row per account.
+
+    Of several values, the latest table's stands, and within a table the first in order.
+    """
+    columns = {}
+    for name in accounts.column_names:
+        if name != "account":
+            values, code = fold_case(accounts[name])
+            chosen = np.full(count, len(values), np.int32)
+            for part in np.split(np.arange(len(code)), ends[:-1]):
+                part = part[code[part] != NONE]
+                chosen[rows[part]] = len(values)
+                np.minimum.at(chosen, rows[part], code[part])
+            columns[name] = values.take(pa.array(chosen, mask=chosen == len(values)))
+    return pa.table(columns)

@@ -1,0 +1,113 @@
+"""The distinct texts: their numbers, the names that they mention, and reposts cut short."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polardash.core.dataset import NONE, REPOST
+from polardash.readers.cells import normalised
+from polardash.readers.table import flags
+
+# Not after a letter or a slash, where it is part of an e-mail address or a link.
+_MENTION = r"^(?:[^\pL\pN_/@]*|[^/@]*[^\pL\pN_/@])@(?P<name>\w+(?:[.@-]\w+)*)"
+_LINK = re.compile(r"https?://\S*")
+_CUT_END = re.compile(r"\S*\s*(…|\.\.\.)$")
+# Fewer characters than this do not tell one post of an account from another.
+_TELLING_START = 20
+
+
+def number_texts(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """A column of dictionaries as its sorted distinct texts, and each row's number (or NONE)."""
+    used, places, offset = [], [], 0
+    for chunk in column.chunks:
+        dictionary, renumbered = in_use(chunk.dictionary, chunk.indices.fill_null(NONE).to_numpy())
+        place = renumbered[chunk.indices.fill_null(NONE).to_numpy()]
+        places.append(np.where(place == NONE, place, place + offset))
+        used.append(dictionary)
+        offset += len(dictionary)
+    texts = normalised(used[0] if len(used) == 1 else pa.concat_arrays(used), "NFC")
+    # They are nearly all distinct, so sorting finds the repeats without a hash table's copy.
+    order = pc.sort_indices(texts).to_numpy()[: len(texts) - texts.null_count]
+    code = np.full(len(texts) + 1, NONE, np.int32)
+    texts = texts.take(order)
+    first = np.r_[True, flags(pc.not_equal(texts[1:], texts[:-1]))][: len(texts)]
+    code[order] = np.cumsum(first) - 1
+    return texts if first.all() else texts.filter(first), code[np.concatenate(places)]
+
+
+def in_use(texts: pa.Array, codes: np.ndarray) -> tuple[pa.Array, np.ndarray]:
+    """The texts that have a row, and each old number's new one. NONE stays NONE."""
+    used = np.zeros(len(texts) + 1, bool)
+    used[codes] = True
+    used[NONE] = False
+    renumbered = np.where(used, np.cumsum(used) - 1, NONE).astype(np.int32)
+    return texts if used[:-1].all() else texts.filter(used[:-1]), renumbered
+
+
+def mentions(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """Each mention's text, and the name."""
+    rows = np.flatnonzero(pc.match_substring(texts, "@").to_numpy(zero_copy_only=False))
+    spaced = pc.replace_substring_regex(texts.take(rows), r"([,;:&+])@", r"\1 @")
+    # Where a text is cut in the middle of a name, what is left names no one.
+    words = pc.utf8_split_whitespace(pc.replace_substring_regex(spaced, r"@\w*…$", ""))
+    flat = words.flatten()
+    has_at = pc.match_substring(flat, "@")
+    names = pc.struct_field(pc.extract_regex(flat.filter(has_at), _MENTION), "name")
+    text = pc.list_parent_indices(words).filter(has_at).filter(pc.is_valid(names))
+    return rows[text.to_numpy()].astype(np.int32), names.drop_null()
+
+
+def are_cut(texts: pa.Array) -> np.ndarray:
+    """Whether each text ends in an ellipsis. The last entry answers for NONE."""
+    return np.append(flags(pc.or_(pc.ends_with(texts, "…"), pc.ends_with(texts, "..."))), False)
+
+
+def wording(text: str) -> str:
+    """What stays of a text whether or not a tool cut it short, or expanded its links."""
+    return " ".join(_CUT_END.sub("", _LINK.sub("", text).rstrip()).split())
+
+
+def complete_cut_reposts(posts: dict[str, np.ndarray], texts: pa.Array) -> None:
+    """A repost that is cut short gets the one longer text of its target that begins with it."""
+    is_repost, text = posts["kind"] == REPOST, posts["text"]
+    cut = np.flatnonzero(are_cut(texts)[text] & is_repost & (posts["target"] != NONE))
+    if not len(cut):
+        return
+    writer = np.where(is_repost, posts["target"], posts["author"])
+    of_those = np.isin(writer, writer[cut]) & (text != NONE)
+    pairs = np.unique(writer[of_those].astype(np.int64) << 32 | text[of_those])
+    numbers = pairs.astype(np.int32)
+    # Texts are sorted, so only neighbours can begin alike.
+    starts = pc.utf8_slice_codeunits(texts.take(numbers), 0, _TELLING_START)
+    as_before = flags(pc.equal(starts[1:], starts[:-1])) & (np.diff(pairs >> 32) == 0)
+    group = np.cumsum(np.r_[True, ~as_before])
+    cut_pair = np.searchsorted(pairs, writer[cut].astype(np.int64) << 32 | text[cut])
+    compared = np.flatnonzero(np.isin(group, group[cut_pair]) & (np.bincount(group)[group] > 1))
+    groups = defaultdict(list)
+    for pair, written in zip(compared, texts.take(numbers[compared]).to_pylist(), strict=True):
+        groups[group[pair]].append((wording(written), not written.endswith(("…", "...")), pair))
+    whole = numbers.copy()
+    for members in groups.values():
+        for pair, longest in _longest_versions(members):
+            whole[pair] = numbers[longest]
+    posts["text"] = text.copy()
+    posts["text"][cut] = whole[cut_pair]
+
+
+def _longest_versions(members: list[tuple[str, bool, int]]) -> list[tuple[int, int]]:
+    """Each member is (wording, is whole, name). Where two continue a text, neither is taken."""
+    members.sort()
+    found = []
+    for place, (start, is_whole, name) in enumerate(members):
+        if is_whole or len(start) < _TELLING_START:
+            continue
+        last = place
+        while last + 1 < len(members) and members[last + 1][0].startswith(members[last][0]):
+            last += 1
+        forks = last + 1 < len(members) and members[last + 1][0].startswith(start)
+        if not forks:
+            found.append((name, members[last][2]))
+    return found
