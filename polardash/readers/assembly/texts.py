@@ -87,7 +87,9 @@ def complete_cut_reposts(posts: dict[str, np.ndarray], texts: pa.Array) -> None:
     cut_pair = np.searchsorted(pairs, writer[cut].astype(np.int64) << 32 | text[cut])
     compared = np.flatnonzero(np.isin(group, group[cut_pair]) & (np.bincount(group)[group] > 1))
     groups = defaultdict(list)
-    for pair, written in zip(compared, texts.take(numbers[compared]).to_pylist(), strict=True):
+    for pair, written in zip(
+        compared.tolist(), texts.take(numbers[compared]).to_pylist(), strict=True
+    ):
         groups[group[pair]].append((wording(written), not written.endswith(("…", "...")), pair))
     whole = numbers.copy()
     for members in groups.values():
