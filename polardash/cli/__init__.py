@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 
@@ -10,6 +11,7 @@ from polardash.errors import PolardashError
 
 
 def main() -> None:
+    _allow_any_character()
     arguments = sys.argv[1:]
     first = next(iter(arguments), "-")
     if first.startswith("-") and first not in ("-h", "--help", "--version"):
@@ -24,6 +26,16 @@ def main() -> None:
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         sys.exit(f"Error: {error.strerror or error}{where}")
+
+
+def _allow_any_character() -> None:
+    """Names, files and messages are not all ASCII, whatever the locale says."""
+    if sys.getfilesystemencoding() == "ascii":
+        # Python settles how it spells file names and arguments as it starts.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _trim_start_up() -> None:

@@ -16,7 +16,7 @@ def analyze(name: str, core: bool, **options: Any) -> None:
     """Compute what the pages show. Settings given here are kept."""
     from polardash.features.communities.stages import communities
     from polardash.features.ties import stages as tie_stages
-    from polardash.importing.files import change_settings
+    from polardash.importing.settings import change_settings
 
     workspace = open_workspace()
     entry = workspace.entry(name)

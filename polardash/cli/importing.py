@@ -3,13 +3,17 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from polardash.cli.receipts import describe_addition, describe_import, describe_undo
 from polardash.cli.shared import PATH, SETTINGS, changed_settings, open_workspace, settings_options
-from polardash.cli.terminal import Steps, describe_import, say
+from polardash.cli.terminal import Steps, say
 from polardash.errors import InputError
+
+if TYPE_CHECKING:
+    from polardash.store.workspace import Entry
 
 _READING_OPTIONS = (
     click.option("--accounts", type=PATH, multiple=True, help="A table of account attributes."),
@@ -37,12 +41,14 @@ def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.argument("name")
 @click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE_OR_FOLDER...")
 @_reading_options
-@click.option("--replace", "overwrite", is_flag=True, help="Replace a data set of this name.")
+@click.option("--replace", "overwrite", is_flag=True, help="Replace its data; its settings stay.")
 @settings_options
 def import_(**options: Any) -> None:
     """Read posts or graphs into the workspace. Formats are recognised by content."""
+    from polardash.importing.files import import_files
+
     chosen = {name: options.pop(name) for name in SETTINGS}
-    _read(settle=lambda settings: changed_settings(settings, chosen), **options)
+    _read(import_files, settle=lambda settings: changed_settings(settings, chosen), **options)
 
 
 @click.command()
@@ -51,9 +57,22 @@ def import_(**options: Any) -> None:
 @_reading_options
 def add(**options: Any) -> None:
     """Add posts, or tables of accounts, follows or domains, to a data set."""
+    from polardash.importing.files import add_files
+
     if not any(options[name] for name in ("files", "accounts", "follows", "domains")):
         raise InputError("Name the files to add.")
-    _read(adding=True, **options)
+    _read(add_files, **options)
+
+
+@click.command()
+@click.argument("name")
+def undo(name: str) -> None:
+    """Take back the last addition to a data set. Its settings and story stay."""
+    from polardash.importing.files import undo_addition
+
+    workspace = open_workspace()
+    entry = workspace.entry(name)
+    print(describe_undo(entry, undo_addition(workspace, entry)))
 
 
 @click.command()
@@ -69,21 +88,26 @@ def fetch(example: str | None, name: str | None) -> None:
     say(find_example(example).credit)
     with Steps() as steps, steps.doing("Downloading and reading"):
         entry = fetch_example(open_workspace(), example, name)
-    print(describe_import(entry.name, entry.facts.receipt))
+    print(describe_import(entry) if find_example(example).has_posts else describe_addition(entry))
 
 
 def _read(
-    name: str, files: tuple[Path, ...], column: tuple[str, ...], as_json: bool, **options: Any
+    read: Callable[..., "Entry"],
+    name: str,
+    files: tuple[Path, ...],
+    column: tuple[str, ...],
+    as_json: bool,
+    **options: Any,
 ) -> None:
-    from polardash.importing.files import import_files
-
     if unclear := [choice for choice in column if "=" not in choice]:
         raise InputError(f"Write --column as PART=NAME, such as author={unclear[0]}.")
     columns = dict(choice.split("=", 1) for choice in column)
     with Steps() as steps, steps.doing("Reading"):
-        entry = import_files(open_workspace(), name, files, columns=columns, **options)
-    receipt = entry.facts.receipt
-    print(json.dumps(receipt, indent=1) if as_json else describe_import(name, receipt))
+        entry = read(open_workspace(), name, files, columns=columns, **options)
+    if as_json:
+        print(json.dumps(entry.facts.receipt, indent=1))
+    else:
+        print(describe_addition(entry) if entry.additions else describe_import(entry))
 
 
-COMMANDS = (import_, add, fetch)
+COMMANDS = (import_, add, undo, fetch)

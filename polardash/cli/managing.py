@@ -15,8 +15,11 @@ def list_() -> None:
     say(f"Workspace: {workspace.root}" + ("" if names else " (empty)"))
     for name in names:
         try:
-            receipt = workspace.entry(name).facts.receipt
+            entry = workspace.entry(name)
+            receipt = entry.facts.receipt
             counts = f"{receipt['posts']:>11,} posts  {receipt['authors']:>10,} authors"
+            if added := len(entry.additions):
+                counts += f"  {added} {'addition' if added == 1 else 'additions'}"
             print(f"{name:<{max(map(len, names))}}  {counts}")
         except PolardashError as error:
             print(f"{name}  {error}")

@@ -51,36 +51,3 @@ class Steps:
                 self._live.remove_task(task)
         if (seconds := time.monotonic() - started) > _NOTICEABLE_SECONDS:
             say(f"{activity}: {seconds:.1f} s")
-
-
-def describe_import(name: str, receipt: dict[str, Any]) -> str:
-    from polardash.readers.receipt import of_posts
-
-    nouns = {"reposts": "repost", "replies": "reply", "quotes": "quote"}
-    kinds = ", ".join(f"{receipt[n]:,} {one if receipt[n] == 1 else n}" for n, one in nouns.items())
-    lines = [
-        f"Imported “{name}”: {receipt['posts']:,} posts by {receipt['authors']:,} "
-        f"accounts ({kinds})."
-    ]
-    formats = ", ".join(dict.fromkeys(entry["format"] for entry in of_posts(receipt)["files"]))
-    lines.append(f"Read {receipt['rows']:,} rows as {formats}, and kept {receipt['posts']:,}.")
-    lines += _skipped(receipt)
-    if nameless := receipt["without_author"]:
-        lines.append(f"{nameless:,} of the posts have a deleted author, and enter no analysis.")
-    for kind, account in receipt["companions"].items():
-        lines += [f"Read {account['rows']:,} rows of {kind}.", *_skipped(account)]
-    others = [name for name in ("replies", "quotes") if receipt[name]]
-    if others and not receipt["reposts"]:
-        lines.append(
-            f"There are no reposts. Words and activity can be shown, and so can a network of "
-            f"{' or '.join(others)} (--relation {'reply' if receipt['replies'] else 'quote'}), "
-            "though those do not mean agreement."
-        )
-    return "\n".join([*lines, "Run “polardash” to explore it."])
-
-
-def _skipped(account: dict[str, Any]) -> list[str]:
-    return [
-        f"Skipped {count:,} ({reason}): {'; '.join(account['examples'][reason])}"
-        for reason, count in account["skipped"].items()
-    ] + account["notes"]

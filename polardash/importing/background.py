@@ -14,7 +14,7 @@ from typing import Any
 
 from polardash.errors import InputError, PolardashError
 from polardash.importing.examples import fetch_example
-from polardash.importing.files import import_files
+from polardash.importing.files import add_files, import_files
 from polardash.readers import Source
 from polardash.readers.files import File
 from polardash.store.atomic import replacing
@@ -105,7 +105,8 @@ class BackgroundImport:
             )
             for key, f in sorted(files.items(), key=lambda item: item[1]["name"].count("/"))
         ]
-        entry = import_files(self.workspace, name, sources, progress=progress, **options)
+        read = add_files if options.pop("adding") else import_files
+        entry = read(self.workspace, name, sources, progress=progress, **options)
         self.draft.discard(list(files))
         return entry
 

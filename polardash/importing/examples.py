@@ -9,12 +9,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from polardash.core.dataset import Dataset
-from polardash.core.settings import Settings
 from polardash.errors import InputError, PolardashError
-from polardash.importing.files import import_files
+from polardash.importing.files import add_files, store
 from polardash.readers import Source, read_dataset
 from polardash.readers.congress_accounts import party_on
 from polardash.resources import DATA
+from polardash.store.names import check_name
 from polardash.store.workspace import Entry, Workspace
 
 _SOURCES = tomllib.loads((DATA / "published.toml").read_text("utf-8"))
@@ -54,12 +54,15 @@ def fetch_example(
     key: str,
     name: str | None = None,
     progress: Callable[[str], None] = lambda file: None,
+    step_id: str = "",
 ) -> Entry:
     """Posts become a data set. A domain list joins the one named, or else the newest."""
     example = find_example(key)
     name = name or (key if example.has_posts else next(iter(workspace.names()), key))
     if example.has_posts:
-        workspace.check_new_name(name)
+        check_name(name)
+        if name in workspace.names() and workspace.entry(name).facts.title == example.title:
+            return workspace.entry(name)
     else:
         workspace.entry(name)
     sources = [
@@ -68,7 +71,7 @@ def fetch_example(
         for file in _SOURCES[source]["files"]
     ]
     if not example.has_posts:
-        return import_files(workspace, name, sources, adding=True)
+        return add_files(workspace, name, sources, step_id)
     read = read_dataset(sources)
 
     def table(part: str) -> pa.Table:
@@ -77,8 +80,7 @@ def fetch_example(
         )
 
     facts = replace(read.facts, title=example.title, about=example.credit)
-    settings = workspace.entry(name).settings if name in workspace.names() else Settings()
-    return workspace.add(name, Dataset(table, facts), settings)
+    return store(workspace, name, Dataset(table, facts), step_id=step_id)
 
 
 def _download(workspace: Workspace, key: str, file: str, progress: Callable[[str], None]) -> Path:

@@ -1,4 +1,4 @@
-"""Getting a data set into the workspace."""
+"""Getting a data set into the workspace, adding to it, and taking that back."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,46 +8,68 @@ from typing import Any
 
 from polardash.core.dataset import Dataset
 from polardash.core.settings import Settings
+from polardash.importing.settings import check_settings, fitted
 from polardash.readers import read_dataset
+from polardash.store.manifest import differing
+from polardash.store.names import check_name
 from polardash.store.workspace import Entry, Workspace
 
 DEMO = "demo"
+Settle = Callable[[Settings], Settings]
 
 
 def import_files(
     workspace: Workspace,
     name: str,
     sources: Sequence[Any],
-    adding: bool = False,
     overwrite: bool = False,
-    settle: Callable[[Settings], Settings] = lambda settings: settings,
+    settle: Settle = lambda settings: settings,
+    step_id: str = "",
     **reading: Any,
 ) -> Entry:
-    """Make a data set of the files, or add them to one. `settle` changes its settings."""
-    workspace.check_new_name(name)
-    before = workspace.entry(name) if adding else None
-    settings = settle(before.settings if before else Settings())
-    data = read_dataset(sources, earlier=before.open() if before else None, **reading)
-    if settings != Settings():
-        _check(data, settings)
-    return workspace.add(name, data, settings, overwrite, before)
+    check_name(name)
+    settle(Settings())  # A mistyped setting is refused before the files are read.
+    return store(workspace, name, read_dataset(sources, **reading), overwrite, settle, step_id)
 
 
-def change_settings(workspace: Workspace, entry: Entry, settings: Settings) -> None:
-    if settings != entry.settings:
-        _check(entry.open(), settings)
-        workspace.save_settings(entry.name, settings)
+def store(
+    workspace: Workspace,
+    name: str,
+    data: Dataset,
+    overwrite: bool = False,
+    settle: Settle = lambda settings: settings,
+    step_id: str = "",
+) -> Entry:
+    """A data set that had this name passes on its settings, and `settle` changes them."""
+    kept = workspace.chosen_settings(name)
+    chosen, in_effect = settle(kept), settle(fitted(data, kept))
+    check_settings(data, in_effect)
+    return workspace.add(name, data, chosen, overwrite, differing(in_effect, chosen), step_id)
 
 
-def _check(data: Dataset, settings: Settings) -> None:
-    from polardash.features.camps.sources import check_names
+def add_files(
+    workspace: Workspace, name: str, sources: Sequence[Any], step_id: str = "", **reading: Any
+) -> Entry:
+    entry = workspace.entry(name)
+    data = read_dataset(sources, earlier=entry.open(), **reading)
+    return workspace.extend(entry, data, _stand_ins(workspace, name, data), step_id)
 
-    check_names(data, settings)
+
+def undo_addition(workspace: Workspace, entry: Entry) -> Entry:
+    return workspace.undo(entry, _stand_ins(workspace, entry.name, entry.before_last_addition()))
+
+
+def _stand_ins(workspace: Workspace, name: str, data: Dataset) -> dict[str, Any]:
+    chosen = workspace.chosen_settings(name)
+    return differing(fitted(data, chosen), chosen)
 
 
 def add_demo(workspace: Workspace) -> Entry:
+    """A demo that is there already stays, with what the user has done to it."""
     from polardash import demo
 
+    if DEMO in workspace.names() and (entry := workspace.entry(DEMO)).facts.title == demo.TITLE:
+        return entry
     with TemporaryDirectory() as folder:
         demo.write_demo(Path(folder))
         data = read_dataset([folder], timezone="America/New_York")

@@ -5,7 +5,8 @@ import os
 import sys
 import time
 import zipfile
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,25 +31,32 @@ class MissingResult(Exception):
 
 
 class Results:
-    """Holds dataclasses, lists and dicts of arrays, sparse matrices, text columns and scalars."""
+    """Holds dataclasses, lists and dicts of arrays, sparse matrices, text columns and scalars.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    Nothing is written unless `wanted`: work that outlives its data set must not bring it back.
+    """
+
+    def __init__(self, folder: Path, wanted: Callable[[], bool] = lambda: True) -> None:
+        self.folder, self._wanted = folder, wanted
 
     def has(self, key: str) -> bool:
         return self._path(key).exists()
 
-    def lock(self, key: str) -> FileLock:
-        return FileLock(self.folder / f"{key}.lock")
+    def lock(self, key: str) -> AbstractContextManager[Any]:
+        return FileLock(self.folder / f"{key}.lock") if self._wanted() else nullcontext()
 
     def save(self, key: str, result: object) -> None:
+        if not self._wanted():
+            return
         arrays: dict[str, Any] = {}
         outline = orjson.dumps(_outline(result, arrays))
         arrays[_OUTLINE] = np.frombuffer(outline, np.uint8)
-        # A result that a power cut tears fails its checksum and is computed again.
-        with replacing(self._path(key), durable=False) as file:
-            np.savez(file, **arrays)
-        self._prune()
+        with suppress(FileNotFoundError):  # The data set went this very moment.
+            self.folder.mkdir(exist_ok=True)
+            # A result that a power cut tears fails its checksum and is computed again.
+            with replacing(self._path(key), durable=False) as file:
+                np.savez(file, **arrays)
+            self._prune()
 
     def load(self, key: str) -> Any:
         with suppress(OSError):

@@ -1,39 +1,54 @@
 """The folder that holds a user's data sets. docs/architecture.md gives its layout."""
 
+import dataclasses
 import hashlib
-import json
 import os
-import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import platformdirs
-import pyarrow as pa
-import pyarrow.parquet
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from polardash.core.dataset import TABLES, Dataset, Facts
+from polardash.core.dataset import Dataset, Facts
 from polardash.core.settings import Settings
 from polardash.errors import InputError, PolardashError
-from polardash.store.atomic import replacing
-
-FORMAT = 1
-_NAME = re.compile(r"\w([\w. -]{0,62}\w)?")
+from polardash.store import additions
+from polardash.store.history import Step, step_between
+from polardash.store.leftovers import leftovers, passing_folder
+from polardash.store.manifest import (
+    FORMAT,
+    Manifest,
+    NewerFormat,
+    as_settings,
+    differing,
+    read_manifest,
+    write_manifest,
+)
+from polardash.store.migration import chosen_settings, migrate
+from polardash.store.names import check_name, is_name
+from polardash.store.results import Results
+from polardash.store.tables import encode, holds_tables, open_tables
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A stored data set, as its manifest describes it."""
+    """A stored data set, as its manifest describes it.
+
+    `set_aside` has the settings that the user chose but that are not in effect, because they name
+    accounts or columns that the data lacks.
+    """
 
     name: str
     folder: Path
     fingerprint: str
     facts: Facts
     settings: Settings
+    set_aside: dict[str, Any] = field(default_factory=dict)
+    history: tuple[Step, ...] = field(default=(), repr=False)
 
     @property
     def version(self) -> str:
@@ -41,21 +56,30 @@ class Entry:
         return hashlib.sha256(repr(self).encode()).hexdigest()[:20]
 
     @property
+    def additions(self) -> tuple[Step, ...]:
+        return self.history[1:]
+
+    @property
     def results_folder(self) -> Path:
         return self.folder / self.fingerprint / "results"
 
     def open(self) -> Dataset:
-        def table(name: str) -> pa.Table:
-            try:
-                path = self.folder / self.fingerprint / f"{name}.parquet"
-                return pyarrow.parquet.ParquetFile(path, page_checksum_verification=True).read()
-            except (OSError, pa.ArrowException) as error:
-                raise _damaged(self.name, error) from None
+        return open_tables(self.folder / self.fingerprint, self.facts)
 
-        return Dataset(table, self.facts)
+    def results(self) -> Results:
+        return Results(self.results_folder, self.is_stored)
+
+    def is_stored(self) -> bool:
+        """False once it is removed, renamed, replaced or undone. It outlasts an addition."""
+        return holds_tables(self.folder / self.fingerprint)
+
+    def before_last_addition(self) -> Dataset:
+        return additions.open_before(self.folder, self.history)
 
 
 class Workspace:
+    """Each change is made under one lock, and takes effect by one rename or not at all."""
+
     def __init__(self, root: Path | None = None) -> None:
         home = os.environ.get("POLARDASH_HOME") or platformdirs.user_data_dir("polardash")
         self.root = Path(root or home).expanduser().absolute()
@@ -63,28 +87,23 @@ class Workspace:
 
     def names(self) -> list[str]:
         """The data sets, the most recently imported first."""
-        folders = [path.parent for path in self._datasets.glob("*/manifest.json")]
-        folders = [folder for folder in folders if _NAME.fullmatch(folder.name)]
-        imported = {folder.name: _read_manifest(folder, {}).get("order", 0) for folder in folders}
-        return sorted(imported, key=lambda name: (-imported[name], name))
+        self._tidy()
+        orders = self._orders()
+        return sorted(orders, key=lambda name: (-orders[name], name))
 
     def entry(self, name: str) -> Entry:
         folder = self._existing(name)
-        manifest = _read_manifest(folder)
-        if manifest.get("format", FORMAT) > FORMAT:
-            raise PolardashError(f"“{name}” was stored by a newer polardash. Upgrade to open it.")
-        try:
-            facts, settings = Facts(**manifest["facts"]), Settings(**manifest["settings"])
-            return Entry(name, folder, manifest["fingerprint"], facts, settings)
-        except (KeyError, TypeError) as error:
-            raise _damaged(name, error) from None
+        manifest = read_manifest(folder)
+        if manifest.format < FORMAT:
+            with self._changing():
+                manifest = self._manifest(name)
+        return _entry(folder, manifest)
 
-    def check_new_name(self, name: str) -> None:
-        if not _NAME.fullmatch(name):
-            raise InputError(
-                f"“{name}” cannot name a data set. Use up to 64 letters, digits, dots, dashes "
-                "and spaces, with a letter or digit at each end."
-            )
+    def chosen_settings(self, name: str) -> Settings:
+        """With those set aside. The defaults, if no readable data set has this name."""
+        check_name(name)
+        earlier = self._readable(name)
+        return as_settings(chosen_settings(earlier)) if earlier else Settings()
 
     def add(
         self,
@@ -92,129 +111,179 @@ class Workspace:
         data: Dataset,
         settings: Settings,
         replace: bool = False,
-        extends: Entry | None = None,
+        stand_ins: Mapping[str, Any] = {},
+        step_id: str = "",
     ) -> Entry:
-        """Store a data set. Until its manifest is in place, nothing of it is visible.
+        """Store a data set. Other data takes a name in use only if it is to `replace`."""
+        check_name(name)
+        encoded, folder = encode(data), self._datasets / name
+        with self._changing():
+            history = [step_between({}, data.facts.receipt, step_id)]
+            if (folder / "manifest.json").exists() and not replace:
+                earlier = self._manifest(name)
+                if earlier.fingerprint != encoded.fingerprint:
+                    raise _taken(name, len(earlier.history) - 1)
+                history = earlier.history[:1]
+            self._readable(name)  # Refuses to replace what a newer polardash stored.
+            manifest = Manifest(
+                FORMAT,
+                self._next_order(),
+                encoded.fingerprint,
+                data.facts,
+                differing(settings, Settings()),
+                dict(stand_ins),
+                history,
+            )
+            target = folder if folder.exists() else passing_folder(self._datasets, "new")
+            encoded.write(target / encoded.fingerprint)
+            write_manifest(target, manifest)
+            if target != folder:
+                target.rename(folder)
+        return _entry(folder, manifest)
 
-        With `extends`, it takes the place of that entry, provided that nothing else has meanwhile.
-        """
-        self.check_new_name(name)
-        files = _parquet_files(data)
-        digest = hashlib.sha256(repr((data.facts.directed, data.facts.timezone)).encode())
-        for content in files.values():
-            digest.update(content)
-        fingerprint = digest.hexdigest()[:20]
-        folder = self._datasets / name
-        # These are people's political opinions: other users of the machine have no business here.
-        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with self._lock():
-            exists = (folder / "manifest.json").exists()
-            if extends and self.entry(name).fingerprint != extends.fingerprint:
-                raise InputError(f"“{name}” changed while the files were read. Add them again.")
-            if exists and not (replace or extends) and self.entry(name).fingerprint != fingerprint:
+    def extend(
+        self, entry: Entry, data: Dataset, stand_ins: Mapping[str, Any] = {}, step_id: str = ""
+    ) -> Entry:
+        """Store `data`, which is the entry's with more, so that `undo` can take it back."""
+        encoded = encode(data)
+        with self._changing():
+            earlier = self._manifest(entry.name)
+            if earlier.history[-1].id != entry.history[-1].id:
                 raise InputError(
-                    f"There is already a different data set named “{name}”. "
-                    "Choose another name, or add --replace."
+                    f"“{entry.name}” changed while the files were read. Add them again."
                 )
-            orders = (_read_manifest(f, {}).get("order", 0) for f in self._datasets.glob("*"))
-            manifest = {
-                "format": FORMAT,
-                "order": 1 + max(orders, default=0),
-                "fingerprint": fingerprint,
-                "facts": asdict(data.facts),
-                "settings": asdict(settings),
-            }
-            try:
-                (folder / fingerprint).mkdir(parents=True, exist_ok=True)
-                for table, content in files.items():
-                    with replacing(folder / fingerprint / f"{table}.parquet") as file:
-                        file.write(content)
-                _write_manifest(folder, manifest)
-            finally:
-                _remove_unreferenced(folder)
-        return self.entry(name)
+            manifest = additions.extended(entry.folder, earlier, encoded, data.facts, step_id)
+            manifest = dataclasses.replace(
+                manifest, order=self._next_order(), stand_ins=dict(stand_ins)
+            )
+            write_manifest(entry.folder, manifest)
+            if entry.fingerprint != encoded.fingerprint:
+                shutil.rmtree(entry.results_folder, ignore_errors=True)
+        return _entry(entry.folder, manifest)
 
-    def save_settings(self, name: str, settings: Settings) -> None:
-        with self._lock():
-            folder = self.entry(name).folder
-            _write_manifest(folder, _read_manifest(folder) | {"settings": asdict(settings)})
+    def undo(self, entry: Entry, stand_ins: Mapping[str, Any] = {}) -> Entry:
+        """Take back the entry's last addition, provided that it still is the last."""
+        with self._changing():
+            manifest = self._manifest(entry.name)
+            if manifest.history[-1].id != entry.history[-1].id:
+                raise InputError(f"“{entry.name}” has just changed, so nothing was taken back.")
+            manifest = additions.undone(entry.folder, manifest)
+            manifest = dataclasses.replace(manifest, stand_ins=dict(stand_ins))
+            write_manifest(entry.folder, manifest)
+        return _entry(entry.folder, manifest)
+
+    def save_settings(self, name: str, changes: Mapping[str, Any]) -> None:
+        """The other settings stay as they are now, whoever changed them last."""
+        with self._changing():
+            manifest = self._manifest(name)
+            settings = dataclasses.replace(as_settings(manifest.settings), **changes)
+            manifest = dataclasses.replace(
+                manifest,
+                settings=differing(settings, Settings()),
+                stand_ins={n: value for n, value in manifest.stand_ins.items() if n not in changes},
+            )
+            write_manifest(self._datasets / name, manifest)
 
     def rename(self, name: str, new_name: str) -> None:
-        self.check_new_name(new_name)
-        with self._lock():
+        check_name(new_name)
+        self._existing(name)
+        with self._changing():
             folder, target = self._existing(name), self._datasets / new_name
-            if not (target / "manifest.json").exists():
-                _remove_unreferenced(target)
-            elif not target.samefile(folder):
+            if target.exists() and not target.samefile(folder):
                 raise InputError(f"There is already a data set named “{new_name}”.")
             folder.rename(target)
 
+    def remove(self, name: str) -> None:
+        self._existing(name)
+        with self._changing():
+            shutil.rmtree(self._existing(name).rename(passing_folder(self._datasets, "removed")))
+
     def private_folder(self, name: str) -> Path:
         """A folder beside the data sets, for files on their way in."""
-        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._make_root()
         (self.root / name).mkdir(mode=0o700, exist_ok=True)
         return self.root / name
 
-    def remove(self, name: str) -> None:
-        folder = self._existing(name)
-        with self._lock():
-            shutil.rmtree(folder.rename(folder.with_name(f".removed-{uuid4().hex}")))
+    def _make_root(self) -> None:
+        # These are people's political opinions: other users of the machine have no business here.
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def _existing(self, name: str) -> Path:
-        if not (_NAME.fullmatch(name) and (self._datasets / name / "manifest.json").exists()):
-            known = ", ".join(self.names())
-            hint = f"There are: {known}." if known else "Add one with “polardash import”."
-            raise InputError(f"There is no data set named “{name}”. {hint}")
+        if not (is_name(name) and (self._datasets / name / "manifest.json").exists()):
+            raise no_such_data_set(name, self.names())
         return self._datasets / name
+
+    def _manifest(self, name: str) -> Manifest:
+        """In today's format. The caller holds the lock."""
+        folder = self._existing(name)
+        manifest = read_manifest(folder)
+        return migrate(folder, manifest) if manifest.format < FORMAT else manifest
+
+    def _readable(self, name: str) -> Manifest | None:
+        try:
+            return read_manifest(self._datasets / name)
+        except NewerFormat:
+            raise
+        except PolardashError:
+            return None
+
+    def _orders(self) -> dict[str, int]:
+        folders = [path.parent for path in self._datasets.glob("*/manifest.json")]
+        orders = {folder.name: 0 for folder in folders if is_name(folder.name)}
+        for name in orders:
+            with suppress(PolardashError):
+                orders[name] = read_manifest(self._datasets / name).order
+        return orders
+
+    def _next_order(self) -> int:
+        return 1 + max(self._orders().values(), default=0)
 
     def _lock(self) -> FileLock:
         return FileLock(self.root / "workspace.lock")
 
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        self._make_root()
+        with self._lock():
+            self._sweep()
+            try:
+                yield
+            finally:
+                self._sweep()
 
-def _parquet_files(data: Dataset) -> dict[str, pa.Buffer]:
-    def encode(name: str) -> pa.Buffer:
-        sink = pa.BufferOutputStream()
-        table = data.table(name).combine_chunks()
-        pyarrow.parquet.write_table(
-            table,
-            sink,
-            compression="lz4",
-            use_dictionary=False,
-            write_statistics=False,
-            write_page_checksum=True,
-        )
-        return sink.getvalue()
+    def _tidy(self) -> None:
+        """Clear up after a killed process, unless one is at work or the disk is read-only."""
+        if leftovers(self._datasets):
+            with suppress(Timeout, OSError), self._lock().acquire(blocking=False):
+                self._sweep()
 
-    with ThreadPoolExecutor() as pool:
-        return dict(zip(TABLES, pool.map(encode, TABLES), strict=True))
-
-
-def _read_manifest(folder: Path, fallback: dict[str, Any] | None = None) -> dict[str, Any]:
-    try:
-        return dict(json.loads((folder / "manifest.json").read_bytes()))
-    except (OSError, ValueError, TypeError) as error:
-        if fallback is None:
-            raise _damaged(folder.name, error) from None
-        return fallback
+    def _sweep(self) -> None:
+        for path in leftovers(self._datasets):
+            shutil.rmtree(path, ignore_errors=True)
 
 
-def _write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
-    with replacing(folder / "manifest.json") as file:
-        file.write(json.dumps(manifest, indent=1).encode())
+def no_such_data_set(name: str, known: list[str]) -> InputError:
+    hint = f"There are: {', '.join(known)}." if known else "None has been imported yet."
+    return InputError(f"There is no data set named “{name}”. {hint}")
 
 
-def _remove_unreferenced(folder: Path) -> None:
-    """Clear what a replaced, failed or killed import left behind."""
-    if not (folder / "manifest.json").exists():
-        shutil.rmtree(folder, ignore_errors=True)
-    elif current := _read_manifest(folder, {}).get("fingerprint"):
-        stale = [p for p in folder.iterdir() if re.fullmatch("[0-9a-f]{20}", p.name)]
-        for path in stale:
-            if path.name != current:
-                shutil.rmtree(path, ignore_errors=True)
+def _taken(name: str, additions: int) -> InputError:
+    what = "data set with additions" if additions else "different data set"
+    return InputError(
+        f"There is already a {what} named “{name}”. Choose another name."
+        "\nOr add --replace, which keeps its settings and story."
+    )
 
 
-def _damaged(name: str, error: Exception) -> PolardashError:
-    return PolardashError(
-        f"The stored data set “{name}” is damaged ({error}). Import it again with --replace."
+def _entry(folder: Path, manifest: Manifest) -> Entry:
+    chosen = as_settings(manifest.settings)
+    settings = as_settings(manifest.settings | manifest.stand_ins)
+    return Entry(
+        folder.name,
+        folder,
+        manifest.fingerprint,
+        manifest.facts,
+        settings,
+        differing(chosen, settings),
+        tuple(manifest.history),
     )

@@ -5,17 +5,12 @@ import subprocess
 import sys
 import zipfile
 
-import pandas as pd
 import pytest
 import zstandard
 
 import polardash
 from polardash import PolardashError
-from polardash.core.dataset import TABLES
-from polardash.importing.files import import_files
-from polardash.readers import limits, read_dataset
-from polardash.store import workspace as storing
-from polardash.store.workspace import Workspace
+from polardash.readers import limits
 from tests.support import EXAMPLES
 
 POSTS = (EXAMPLES / "posts.csv").read_bytes()
@@ -123,36 +118,3 @@ def test_doubtful_cells_are_noted(write):
     weights, names = conversation.receipt["notes"]
     assert "counts as 1 (1 of 2 rows)" in weights
     assert "“Ann.” and “Ann”" in names
-
-
-def test_adding_later_gives_what_one_import_does(write):
-    header, *rows = POSTS.splitlines(keepends=True)
-    tables = {name: EXAMPLES / f"{name}.csv" for name in ("accounts", "follows", "domains")}
-    workspace, first = Workspace(), write(header + b"".join(rows[4:]))
-    entry = import_files(workspace, "town", [first], accounts=tables["accounts"])
-    (entry.folder / "story.json").write_text("{}")
-    first.unlink()
-    workspace.rename("town", "city")
-    later = [write(header + b"".join(rows[:6]), "early"), tables["follows"], tables["domains"]]
-    entry = import_files(workspace, "city", later, adding=True)
-    whole = read_dataset([EXAMPLES / "posts.csv"], **tables)
-    for name in TABLES:
-        pd.testing.assert_frame_equal(
-            entry.open().table(name).to_pandas(), whole.table(name).to_pandas()
-        )
-    assert (entry.facts.receipt["rows"], entry.facts.receipt["skipped"]) == (15, {"duplicate": 2})
-    assert (entry.folder / "story.json").exists()
-
-
-def test_a_full_disk_leaves_the_workspace_as_it_was(home, monkeypatch):
-    import_files(Workspace(), "town", [EXAMPLES / "posts.csv"])
-    before = sorted(home.rglob("*"))
-
-    def full(*_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(storing, "_write_manifest", full)
-    for name, adding in (("town", True), ("new", False)):
-        with pytest.raises(OSError, match="No space"):
-            import_files(Workspace(), name, [EXAMPLES / "edges.csv"], adding)
-    assert sorted(home.rglob("*")) == before

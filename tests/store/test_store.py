@@ -3,9 +3,13 @@
 import json
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 
 import pytest
+from click.testing import CliRunner
 
+from polardash.cli.managing import list_
 from polardash.core.selection import Selection
 from polardash.core.settings import Settings
 from polardash.core.study import Pending, Study
@@ -13,6 +17,7 @@ from polardash.errors import PolardashError
 from polardash.features.ties.stages import centralities, graph
 from polardash.readers import read_dataset
 from polardash.store import workspace as storage
+from polardash.store.names import free_name, is_name
 from polardash.store.workspace import Workspace
 from tests.support import EXAMPLES
 
@@ -66,7 +71,7 @@ def test_a_full_disk_leaves_the_workspace_as_it_was(entry, name, home, monkeypat
         raise OSError(28, "No space left on device")
 
     before = files(home)
-    monkeypatch.setattr(storage, "_write_manifest", full)
+    monkeypatch.setattr(storage, "write_manifest", full)
     with pytest.raises(OSError):
         Workspace().add(name, read_dataset([EXAMPLES / "edges.csv"]), Settings(), replace=True)
     assert files(home) == before
@@ -85,3 +90,32 @@ def test_a_newer_format_is_refused(entry):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": storage.FORMAT + 1}))
     with pytest.raises(PolardashError, match="newer polardash"):
         Workspace().entry("town")
+
+
+@pytest.mark.parametrize("name", ["हिन्दी", "การเมือง", "می\u200cخواهم", "選挙 2024", "a"])
+def test_a_name_may_be_in_any_script(entry, name):
+    Workspace().rename("town", name)
+    assert Workspace().names() == [name]
+    assert free_name(name, [name]) != name and is_name(free_name(name, [name]))
+
+
+def paths(value, path=()):
+    yield path
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield from paths(value[key], (*path, key))
+
+
+@pytest.mark.parametrize("wrong", [None, "x", 1.5, [1], {"a": None}])
+def test_a_wrong_type_anywhere_in_a_manifest_spares_the_listing(entry, wrong):
+    Workspace().add("other", entry.open(), Settings(seed=1, left="ana"))
+    path = Workspace().entry("other").folder / "manifest.json"
+    whole = path.read_text()
+    for *parents, last in list(paths(json.loads(whole)))[1:]:
+        manifest = json.loads(whole)
+        reduce(getitem, parents, manifest)[last] = wrong
+        path.write_text(json.dumps(manifest))
+        listed = CliRunner().invoke(list_, catch_exceptions=False).stdout
+        assert listed.count("13 posts") + listed.count("is damaged") == 2
+    path.write_text(whole)
+    assert len(Workspace().entry("other").open().posts) == 13

@@ -8,7 +8,7 @@ import flask
 from polardash.core.settings import RELATIONS
 from polardash.errors import InputError, PolardashError
 from polardash.importing.examples import EXAMPLES
-from polardash.importing.files import change_settings
+from polardash.importing.settings import change_settings
 from polardash.store.workspace import Entry, Workspace
 from polardash.web.library import Library
 from polardash.web.manage.uploads import add_upload_routes

@@ -14,6 +14,7 @@ from polardash.readers import limits
 from polardash.readers.columns import PARTS
 from polardash.readers.files import File
 from polardash.readers.preview import Preview, preview
+from polardash.store.names import check_name
 from polardash.store.workspace import Workspace
 from polardash.web.markup import render
 
@@ -74,7 +75,7 @@ def add_upload_routes(routes: flask.Blueprint, workspace: Workspace) -> None:
         if not files or any(draft.received(key) < file["size"] for key, file in files.items()):
             raise InputError("Not every file has arrived yet.")
         name = into or request.form["name"].strip()
-        workspace.check_new_name(name)
+        check_name(name)
         if not into and name in workspace.names():
             raise InputError(f"There is already a data set named “{name}”. Choose another name.")
         undirected, timezone = bool(request.form.get("undirected")), request.form.get("timezone")

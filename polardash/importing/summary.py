@@ -1,0 +1,49 @@
+"""An import or an addition in words, for the terminal and the Data page alike."""
+
+from polardash.store.history import Step
+
+_FILES_NAMED = 3
+_TABLES = {"accounts": "details of {} account", "post_columns": "further columns for {} post"}
+
+
+def brought(step: Step) -> str:
+    """Such as “2,000 posts and 96 domains”."""
+    nouns = {"posts": "post", "follows": "follow", "domains": "domain"}
+    parts = [
+        f"{step.counts[name]:,} {noun}{_ending(step.counts[name])}"
+        for name, noun in nouns.items()
+        if step.counts[name] > 0
+    ]
+    for format, wording in _TABLES.items():
+        if rows := sum(file.rows for file in step.files if file.format == format):
+            parts.append(wording.format(f"{rows:,}") + _ending(rows))
+    if step.counts["domains"] <= 0 and any(file.format == "domains" for file in step.files):
+        parts.append("ratings of known domains")
+    return _listing(parts) or "no new post"
+
+
+def source(step: Step) -> str:
+    names = [file.file for file in step.files]
+    if len(names) > _FILES_NAMED:
+        return f"{names[0]} and {len(names) - 1:,} more files"
+    return _listing(names)
+
+
+def skipped(step: Step) -> str:
+    """A sentence, if any row was skipped."""
+    total = sum(step.skipped.values())
+    if not total:
+        return ""
+    if len(step.skipped) == 1:
+        reasons = next(iter(step.skipped))
+    else:
+        reasons = "; ".join(f"{why}: {count:,}" for why, count in step.skipped.items())
+    return f"Skipped {total:,} row{_ending(total)} ({reasons})."
+
+
+def _ending(count: int) -> str:
+    return "" if count == 1 else "s"
+
+
+def _listing(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -1,0 +1,65 @@
+"""Bringing a data set of workspace format 1 up to date.
+
+The new tables are written beside the old, and the manifest is replaced last. After a kill at any
+point, the data set is therefore whole in one format or the other.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from polardash.core.dataset import NONE, Dataset
+from polardash.store.history import step_between
+from polardash.store.manifest import FORMAT, Manifest, write_manifest
+from polardash.store.tables import encode, open_tables
+
+# Format 1 stored every setting. These values are what it wrote where the user chose nothing.
+_OLD_DEFAULTS = {
+    "relation": "repost",
+    "method": "louvain",
+    "resolution": 1.0,
+    "seed": 0,
+    "topic_model": "nmf",
+    "embedding": "learnt",
+}
+
+
+def chosen_settings(manifest: Manifest) -> dict[str, Any]:
+    if manifest.format == FORMAT:
+        return manifest.settings
+    return {
+        n: value
+        for n, value in manifest.settings.items()
+        if value and value != _OLD_DEFAULTS.get(n)
+    }
+
+
+def migrate(folder: Path, old: Manifest) -> Manifest:
+    """The old results stay behind in the old tables' folder, and go with it."""
+    earlier = folder / old.fingerprint
+    encoded = encode(_with_new_tables(open_tables(earlier, old.facts)))
+    encoded.write(folder / encoded.fingerprint, earlier)
+    imported = int((folder / "manifest.json").stat().st_mtime)
+    manifest = replace(
+        old,
+        format=FORMAT,
+        fingerprint=encoded.fingerprint,
+        settings=chosen_settings(old),
+        history=[replace(step_between({}, old.facts.receipt), time=imported)],
+    )
+    write_manifest(folder, manifest)
+    return manifest
+
+
+def _with_new_tables(old: Dataset) -> Dataset:
+    ids = old.table("post_ids")
+    parents = pc.index_in(ids["target_id"], ids["id"].combine_chunks(), skip_nulls=True)
+    new = {
+        "post_columns": pa.table({}),
+        "parents": pa.table({"row": parents.fill_null(NONE)}),
+        "mutual": pa.table({"post": pa.array([], pa.int32())}),
+    }
+    return Dataset(lambda name: new[name] if name in new else old.table(name), old.facts)

@@ -1,0 +1,77 @@
+"""A workspace that polardash 0.1.0 saved, of planted data, with two of its results."""
+
+import tarfile
+from pathlib import Path
+
+import pyarrow.parquet
+import pytest
+
+import polardash
+from polardash.core.dataset import TABLES
+from polardash.core.settings import Settings
+from polardash.importing.files import add_files, import_files, undo_addition
+from polardash.store.manifest import FORMAT, read_manifest
+from polardash.store.story import read_story
+from polardash.store.workspace import Workspace
+from tests.store.killing import killed_copies
+from tests.support import EXAMPLES
+
+OLD_TOWN = "datasets/town/07e5467636f569f5acb8"
+
+
+@pytest.fixture
+def old(tmp_path, home):
+    with tarfile.open(Path(__file__).with_name("workspace-format-1.tar.gz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    return Workspace((tmp_path / "workspace").rename(home))
+
+
+def test_it_opens_whole_and_without_its_old_results(old):
+    assert len(list(old.root.rglob("verdict-*.npz"))) == 1
+    assert old.names() == ["ties", "town"]
+    town = old.entry("town")
+    assert (len(town.open().posts), town.facts.timezone) == (10_104, "Europe/Berlin")
+    assert town.settings == Settings(method="leiden", seed=3)
+    assert list(old.root.rglob("*.npz")) == []
+    story = read_story(town.folder)
+    assert story.title == "The tram debate"
+    assert [slide.note for slide in story.slides] == [f"Kept note {n}" for n in (1, 2, 3)]
+    conversation = polardash.load("town")
+    assert set(conversation.summary()["sides"]) == {"Riverside", "Hilltop"}
+    assert "Market street" in set(conversation.table("communities").name)
+    assert not old.entry("ties").facts.directed
+    assert old.names() == ["ties", "town"]
+
+
+def test_the_pinned_side_keeps_its_members_and_their_pseudonyms(old, command):
+    command("report", "town", "--pseudonymize", "-o", report := old.root / "report.html")
+    assert "anon-rrfkwixygb" in report.read_text("utf-8")
+
+
+def test_old_defaults_are_no_choices(old):
+    assert read_manifest(old.entry("town").folder).settings == {"method": "leiden", "seed": 3}
+    assert read_manifest(old.entry("ties").folder).settings == {}
+
+
+def test_it_can_be_added_to_and_replaced(old):
+    added = add_files(old, "ties", [EXAMPLES / "posts.csv"])
+    assert len(undo_addition(old, added).open().posts) == 7
+    replaced = import_files(old, "town", [EXAMPLES / "posts.csv"], overwrite=True)
+    assert replaced.settings == Settings(method="leiden", seed=3)
+    assert len(read_story(replaced.folder).slides) == 3
+
+
+def test_a_kill_at_any_point_loses_nothing(old):
+    tables = {p.stem: pyarrow.parquet.read_table(p) for p in old.root.glob(f"{OLD_TOWN}/*.parquet")}
+    kept = {n: (old.root / n).read_bytes() for n in ("pseudonym.key", "datasets/town/story.json")}
+    formats = set()
+    for root in map(Path, killed_copies(old.root, "workspace.entry('town')")):
+        formats.add(read_manifest(root / "datasets/town").format)
+        assert Workspace(root).names() == ["ties", "town"]
+        entry = Workspace(root).entry("town")
+        found = {name: entry.open().table(name) for name in TABLES}
+        assert all(found[n].to_pandas().equals(table.to_pandas()) for n, table in tables.items())
+        assert entry.settings == Settings(method="leiden", seed=3)
+        assert all((root / name).read_bytes() == content for name, content in kept.items())
+        assert not (root / OLD_TOWN).exists()
+    assert formats == {1, FORMAT}
