@@ -8,7 +8,6 @@ from polardash.core.dataset import Dataset
 from polardash.core.stage import stage
 from polardash.features.camps.stages import Scores
 from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import WordKinds
 from polardash.methods.counting import by_side
 
 # Below this share of the texts, picking them out is quicker than multiplying the rest by zero.
@@ -26,7 +25,7 @@ class WordCounts:
 
 
 @stage("Counting words")
-def word_counts(data: Dataset, terms: Terms, word_kinds: WordKinds, scores: Scores) -> WordCounts:
+def word_counts(data: Dataset, terms: Terms, scores: Scores) -> WordCounts:
     copies = by_side(data.posts.text, scores.side[data.posts.author], len(data.texts))
     return count_words(terms, copies[:, ::2])
 

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from polardash.features.text.methods.keywords import matching_texts
-from polardash.features.text.methods.links import resolve
+from polardash.features.text.methods.links import resolve, site_name
 from polardash.features.text.methods.tokens import tokenise
 from polardash.methods.word_contrast import chi_square, log_odds
 
@@ -85,3 +85,19 @@ def test_log_odds_by_hand():
     expected = np.log(12 / 18) - np.log(18 / 12)
     assert ratio == pytest.approx([expected, -expected])
     assert z[0] == pytest.approx(expected / np.sqrt(1 / 18 + 1 / 12))
+
+
+@pytest.mark.parametrize(
+    ("domain", "name"),
+    [
+        ("fox-news.com", "foxnews"),
+        ("bbc.co.uk", "bbc"),
+        ("asahi.ne.jp", "asahi"),
+        ("courier.example", "courier"),
+        ("edition.cnn.com", ""),
+        ("yahoo.com/news", ""),
+        ("facebook.com", ""),
+    ],
+)
+def test_an_outlet_is_named_by_what_stands_before_the_public_suffix(domain, name):
+    assert site_name(domain) == name

@@ -2,11 +2,16 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
 
 MINIMUM_LINKS = 3
 # Anyone can publish here, so a rating of the bare domain is really of one page on it.
@@ -16,7 +21,6 @@ PLATFORMS = frozenset(
     | {"blogspot.com", "tumblr.com", "linkedin.com", "google.com", "t.me", "bsky.app", "bit.ly"}
 )
 _HOST = re.compile(r"(?:[^?#@]*@)?(?:www\.)?([\w.-]*\w)?")
-_SITE_NAME = re.compile(r"([\w-]+)\.(?:(?:com?|org|net|gov|ac)\.\w\w|\w+)")
 
 
 @dataclass(frozen=True)
@@ -81,5 +85,17 @@ def site_name(domain: str) -> str:
 
     Empty for a section or a subdomain, which is not the outlet itself.
     """
-    named = _SITE_NAME.fullmatch(domain)
-    return named[1].replace("-", "") if named and domain not in PLATFORMS else ""
+    site = _suffixes()(domain)
+    # An ending that the list does not know is one label long.
+    name, above = (site.domain, site.subdomain) if site.suffix else (site.subdomain, "")
+    if above or "." in name or "/" in domain or domain in PLATFORMS:
+        return ""
+    return name.replace("-", "")
+
+
+@cache
+def _suffixes() -> "TLDExtract":
+    """By the Public Suffix List that comes with the library: nothing is fetched or written."""
+    from tldextract import TLDExtract
+
+    return TLDExtract(cache_dir=None, suffix_list_urls=())

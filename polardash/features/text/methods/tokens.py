@@ -1,4 +1,4 @@
-"""Each distinct text as a row of counts, so that counting under any filter is one product."""
+"""Each distinct text as a row of numbers, so that counting under any filter is one product."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
@@ -10,52 +10,56 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from polardash.features.text.methods.breaking import APART, as_mask, break_runs
 from polardash.methods.counting import occurrences
 
-_LINK_START = r"(?i)(?:https?://|\bwww\.)"
-_AFTER_LINK = ".,;:!?)]\"'”’…"
-_WORD_BREAK = r"[^\pL\pN\pM_#@']+"
-# English possessives, and the elided articles of French and Italian.
-_CLITICS = r"(?i)'s$|^(?:[cdjlmnst]|qu|dell|all|nell|dall|sull|un)'"
 BATCH_TEXTS = 200_000
-
-# Rows × values, and those values.
-Counts = tuple[sparse.csr_array, pa.Array]
 
 
 @dataclass(frozen=True)
 class Terms:
-    """`counts` is texts × spellings. Spelling i is a letter-case variant of `words[word[i]]`.
+    """Text t is `sequence[starts[t]:starts[t + 1]]`, as numbers of `spellings`, and `joints` tells
+    what follows each. Spelling i is a letter-case variant of `words[word[i]]`.
 
     Hashtags and mentions keep their # or @. Links are no words: `link_counts` is texts × `links`.
     """
 
-    counts: sparse.csr_array
+    sequence: np.ndarray
+    joints: np.ndarray
+    starts: np.ndarray
     spellings: pa.Array
     word: np.ndarray
     words: pa.Array
     link_counts: sparse.csr_array
     links: pa.Array
 
+    @property
+    def text_count(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def counts(self) -> sparse.csr_array:
+        """Texts × spellings, with an entry for every use."""
+        parts = np.ones(len(self.sequence), np.int32), self.sequence.copy(), self.starts.copy()
+        return sparse.csr_array(parts, (self.text_count, len(self.spellings)))
+
     @cached_property
     def by_word(self) -> sparse.csr_array:
         """Texts × words, blind to letter case."""
-        columns = self.word[self.counts.indices]
-        shape = (self.counts.shape[0], len(self.words))
-        counts = sparse.csr_array(
-            (self.counts.data.astype(np.float32), columns, self.counts.indptr.copy()), shape
-        )
+        return sparse.csr_array(self.texts_by_word.T)
+
+    @cached_property
+    def texts_by_word(self) -> sparse.csr_array:
+        parts = np.ones(len(self.sequence), np.float32), self.word[self.sequence], self.starts
+        # Transposing puts each word's texts in order, which is quicker than sorting.
+        counts = sparse.csc_array(parts, (len(self.words), self.text_count)).tocsr()
         counts.sum_duplicates()
         return counts
 
     @cached_property
-    def texts_by_word(self) -> sparse.csr_array:
-        return sparse.csr_array(self.by_word.T)
-
-    @cached_property
     def uses(self) -> np.ndarray:
         """How often each spelling occurs in the distinct texts."""
-        return np.ones(self.counts.shape[0], np.int32) @ self.counts
+        return occurrences(self.sequence, len(self.spellings))
 
     @cached_property
     def usual_spelling(self) -> pa.Array:
@@ -63,16 +67,18 @@ class Terms:
         order = np.lexsort((-self.uses, self.word))
         return self.spellings.take(order[np.diff(self.word[order], prepend=-1) != 0])
 
+    def places(self, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where in `sequence` the tokens of these texts are, and the text of each."""
+        sizes = self.starts[texts + 1] - self.starts[texts]
+        shift = np.repeat(self.starts[texts] - (np.cumsum(sizes) - sizes), sizes)
+        return np.arange(len(shift)) + shift, np.repeat(texts, sizes)
+
     def texts_with_each_word(self, texts: np.ndarray) -> np.ndarray:
         """How many of the texts in a mask have each word."""
         if texts.mean() > 0.5:
-            return self._texts_with_each_word - self.texts_with_each_word(~texts)
+            return np.diff(self.texts_by_word.indptr) - self.texts_with_each_word(~texts)
         columns = self.by_word[np.flatnonzero(texts)].indices
         return occurrences(columns, len(self.words)).astype(np.int64)
-
-    @cached_property
-    def _texts_with_each_word(self) -> np.ndarray:
-        return occurrences(self.by_word.indices, len(self.words))
 
     def starting_with(self, prefix: str) -> range:
         return range(self._place(prefix), self._place(prefix + "\U0010ffff"))
@@ -84,74 +90,119 @@ class Terms:
         return bisect_left(self.words, word, key=lambda scalar: scalar.as_py())
 
 
+@dataclass(frozen=True)
+class _Batch:
+    """`sequence` counts into `tokens`, which may repeat. `trailing` marks the texts that end in a
+    word and an ellipsis."""
+
+    tokens: pa.Array
+    sequence: np.ndarray
+    joints: np.ndarray
+    sizes: np.ndarray
+    trailing: np.ndarray
+    link_counts: sparse.csr_array
+    links: pa.Array
+
+
 def tokenise(texts: pa.Array, mapper: Callable[..., Iterable] = map) -> Terms:
-    starts = range(0, len(texts), BATCH_TEXTS)
+    firsts = range(0, len(texts), BATCH_TEXTS)
     # Taken, not sliced: a slice would carry all the texts along to another machine.
-    batches = (
-        texts.take(np.arange(start, min(start + BATCH_TEXTS, len(texts)))) for start in starts
+    parts = (texts.take(np.arange(first, min(first + BATCH_TEXTS, len(texts)))) for first in firsts)
+    batches: list[_Batch] = list(mapper(_tokenise_batch, parts if len(firsts) > 1 else [texts]))
+    spellings, numbers = _numbered([batch.tokens for batch in batches])
+    # In place, because the sequence is the largest thing that the core study holds.
+    for batch, number in zip(batches, numbers, strict=True):
+        batch.sequence[:] = number[batch.sequence]
+    sequence, joints, sizes, trailing = (
+        np.concatenate([getattr(batch, name) for batch in batches])
+        for name in ("sequence", "joints", "sizes", "trailing")
     )
-    parts = list(mapper(_tokenise_batch, batches if len(starts) > 1 else [texts]))
-    counts, spellings = _stacked([part[0] for part in parts])
-    lowered = pc.utf8_lower(spellings)
-    words = pc.unique(lowered).sort()
-    word = pc.index_in(lowered, words).to_numpy()
-    return Terms(counts, spellings, word, words, *_stacked([part[1] for part in parts]))
-
-
-def _stacked(parts: list[Counts]) -> Counts:
-    """The batches' rows, over one list of values."""
-    values = pa.concat_arrays([names for _, names in parts]).dictionary_encode()
-    columns = np.split(
-        values.indices.to_numpy(), np.cumsum([len(names) for _, names in parts])[:-1]
+    links, numbers = _numbered([batch.links for batch in batches])
+    link_counts = sparse.vstack(
+        [
+            sparse.csr_array((c.data, number[c.indices], c.indptr), (c.shape[0], len(links)))
+            for c, number in zip((batch.link_counts for batch in batches), numbers, strict=True)
+        ],
+        format="csr",
     )
-    # In place, because the counts are the largest thing that the core study holds.
-    for (counts, _), column in zip(parts, columns, strict=True):
-        counts.indices[:] = column[counts.indices]
-        counts.resize(counts.shape[0], len(values.dictionary))
-    return sparse.vstack([counts for counts, _ in parts], format="csr"), values.dictionary
+    del batches
+
+    folded = fold(spellings).dictionary_encode()
+    order = pc.sort_indices(folded.dictionary).to_numpy()
+    rank = np.empty(len(order), np.int32)
+    rank[order] = np.arange(len(order))
+    word = rank[folded.indices.to_numpy()]
+
+    cut, last = _cut_ends(sequence, sizes, trailing, word)
+    sizes[cut] -= 1
+    joints[last - 1] = APART
+    starts = np.r_[0, np.cumsum(sizes)].astype(sparse.get_index_dtype(maxval=len(sequence)))
+    sequence, joints = np.delete(sequence, last), np.delete(joints, last)
+    words = folded.dictionary.take(order)
+    return Terms(sequence, joints, starts, spellings, word, words, link_counts, links)
 
 
-def _tokenise_batch(texts: pa.Array) -> tuple[Counts, Counts]:
-    """The counts of words, and of links."""
-    # Texts split at spaces into far fewer distinct pieces, so the patterns run on those alone.
-    text_pieces, pieces = _count(pc.utf8_split_whitespace(texts))
-    has_link = pc.match_substring_regex(pieces, _LINK_START)
-    linking = pieces.filter(has_link)
-    before = pc.replace_substring_regex(linking, f"{_LINK_START}.*", "")
-    link = pc.utf8_rtrim(_without_prefixes(linking, before), _AFTER_LINK)
-    offsets = np.r_[0, np.cumsum(has_link.to_numpy(zero_copy_only=False))]
-    piece_links, links = _count(pa.LargeListArray.from_arrays(offsets, link))
-    piece_spellings, spellings = _count(split_words(pc.replace_with_mask(pieces, has_link, before)))
-    return (text_pieces @ piece_spellings, spellings), (text_pieces @ piece_links, links)
+def fold(spellings: pa.Array) -> pa.Array:
+    """In lower case, and without the mark that asks for an emoji in colour."""
+    return pc.replace_substring(pc.utf8_lower(spellings), "\ufe0f", "")
 
 
 def split_words(texts: pa.Array) -> pa.Array:
-    """A list of words, hashtags and mentions per text."""
-    plain = pc.replace_substring_regex(texts, r"[\x{fe00}-\x{fe0f}\x{20e3}]", "")
-    plain = pc.replace_substring(plain, "’", "'")
-    # After a letter, @ is part of an address. A # starts a hashtag anywhere.
-    plain = pc.replace_substring_regex(plain, r"([\pL\pN])@", r"\1 ")
-    lists = pc.split_pattern_regex(pc.replace_substring_regex(plain, "[#@]", r" \0"), _WORD_BREAK)
-    words = pc.replace_substring_regex(pc.utf8_trim(lists.flatten(), "'"), _CLITICS, "")
-    keep = pc.match_substring_regex(words, r"[\pL\pN]").to_numpy(zero_copy_only=False)
-    offsets = np.r_[0, np.cumsum(keep)][lists.offsets.to_numpy()]
-    return pa.LargeListArray.from_arrays(offsets, words.filter(keep))
+    """A list of words, hashtags, mentions and emoji per text."""
+    batch = _tokenise_batch(texts)
+    offsets = np.r_[0, np.cumsum(batch.sizes)]
+    return pa.LargeListArray.from_arrays(offsets, batch.tokens.take(batch.sequence))
 
 
-def _without_prefixes(pieces: pa.Array, prefixes: pa.Array) -> pa.Array:
-    has_one = pc.not_equal(prefixes, "")
-    pairs = zip(
-        pieces.filter(has_one).to_pylist(), prefixes.filter(has_one).to_pylist(), strict=True
-    )
-    rest = pa.array([piece.removeprefix(prefix) for piece, prefix in pairs], pieces.type)
-    return pc.replace_with_mask(pieces, has_one, rest)
-
-
-def _count(lists: pa.Array) -> Counts:
+def _tokenise_batch(texts: pa.Array) -> _Batch:
+    # Texts split at spaces into far fewer distinct runs, so only those need breaking.
+    lists = pc.ascii_split_whitespace(texts)
     encoded = lists.flatten().dictionary_encode()
-    columns = encoded.indices.to_numpy().copy()
-    starts = lists.offsets.to_numpy().astype(np.int32)
-    shape = (len(lists), len(encoded.dictionary))
-    return sparse.csr_array(
-        (np.ones(len(columns), np.int32), columns, starts), shape
-    ), encoded.dictionary
+    run, run_starts = encoded.indices.to_numpy(), lists.offsets.to_numpy()
+    del lists
+    runs = break_runs(encoded.dictionary)
+
+    in_order = runs.joints[run]
+    ends = in_order.indptr
+    # One longer, so that place −1 is harmless.
+    joints = np.append(in_order.data, np.int8(APART))
+    joints[ends[np.flatnonzero(~runs.open[run])] - 1] = APART
+    joints[ends[run_starts] - 1] = APART
+
+    has_link = np.diff(runs.link_counts.indptr) > 0
+    linking = np.flatnonzero(has_link[run])
+    text_runs = sparse.csr_array(
+        (np.ones(len(linking), np.int32), run[linking], np.searchsorted(linking, run_starts)),
+        (len(texts), len(has_link)),
+    )
+    # A text that was cut short may end with a link to the whole. Even a blank text has one run.
+    last = run_starts[1:] - 1
+    last -= has_link[run[last]] & (last > run_starts[:-1])
+    ellipsis = pc.match_substring_regex(encoded.dictionary, r"(?:\pL(?:…|\.\.\.)|^\.\.\.)$")
+    sizes = np.diff(ends[run_starts])
+    trailing = (as_mask(ellipsis) & ~has_link)[run[last]] & (sizes > 1)
+    link_counts = text_runs @ runs.link_counts
+    sequence = in_order.indices.astype(np.int32, copy=False)
+    return _Batch(runs.tokens, sequence, joints[:-1], sizes, trailing, link_counts, runs.links)
+
+
+def _cut_ends(
+    sequence: np.ndarray, sizes: np.ndarray, trailing: np.ndarray, word: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The texts that were cut within their last word, and where that is in the sequence.
+
+    People write “well…” too, so a word stays if it is more often seen without an ellipsis.
+    """
+    texts = np.flatnonzero(trailing)
+    last = np.cumsum(sizes)[texts] - 1
+    ending = word[sequence[last]]
+    uses = np.bincount(word, occurrences(sequence, len(word)))
+    cut = 2 * np.bincount(ending)[ending] >= uses[ending]
+    return texts[cut], last[cut]
+
+
+def _numbered(parts: list[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
+    """The distinct values of all parts, and each part as numbers of those."""
+    values = pa.concat_arrays(parts).dictionary_encode()
+    bounds = np.cumsum([len(part) for part in parts])[:-1]
+    return values.dictionary, np.split(values.indices.to_numpy(), bounds)
