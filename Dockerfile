@@ -10,7 +10,8 @@ WORKDIR /app
 COPY requirements.txt .
 RUN pip install --no-cache-dir --requirement requirements.txt
 COPY . .
-RUN pip install --no-cache-dir --no-deps . \
+ARG EXTRAS=""
+RUN pip install --no-cache-dir --constraint requirements.txt ".${EXTRAS:+[$EXTRAS]}" \
     && useradd --create-home --uid 1000 polardash \
     && install --directory --owner polardash /workspace
 

@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python3.13 python3.12 python3.11 python3 python
 BIN := .venv/bin
 
 .PHONY: run test lint
@@ -16,8 +16,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 .venv/.installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "polardash needs Python 3.11 or newer. Name one with: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@sh .ci/make-venv $(PYTHON)
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
 	touch $@
 

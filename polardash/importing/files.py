@@ -8,7 +8,7 @@ from typing import Any
 
 from polardash.core.dataset import Dataset
 from polardash.core.settings import Settings
-from polardash.importing.settings import check_settings, fitted
+from polardash.importing.settings import check_installed, check_settings, fitted
 from polardash.readers import read_dataset
 from polardash.store.manifest import differing
 from polardash.store.names import check_name
@@ -28,7 +28,7 @@ def import_files(
     **reading: Any,
 ) -> Entry:
     check_name(name)
-    settle(Settings())  # A mistyped setting is refused before the files are read.
+    check_installed(differing(settle(Settings()), Settings()))
     return store(workspace, name, read_dataset(sources, **reading), overwrite, settle, step_id)
 
 

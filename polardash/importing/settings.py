@@ -20,8 +20,17 @@ _SIDES = ("labels", "left", "right")
 def change_settings(workspace: Workspace, entry: Entry, settings: Settings) -> None:
     """Saves only what differs from the entry's, so that nobody else's change is reverted."""
     if changes := differing(settings, entry.settings):
+        check_installed(changes)
         check_settings(entry.open(), settings)
         workspace.save_settings(entry.name, changes)
+
+
+def check_installed(changes: Mapping[str, Any]) -> None:
+    """A method that cannot run is not saved, since it would stop every page that needs it."""
+    if changes.get("method") == "infomap":
+        from polardash.methods.community_detection import require_infomap
+
+        require_infomap()
 
 
 def check_settings(data: Dataset, settings: Settings) -> None:

@@ -11,6 +11,7 @@ from types import ModuleType
 import numpy as np
 from scipy import sparse
 
+from polardash.extras import require_extra
 from polardash.methods.graph import Graph, edge_ends
 
 SWEEP_RESOLUTIONS = (0.01, 0.03, 0.1, 0.3, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0)
@@ -87,6 +88,10 @@ def shannon_diversity(counts: np.ndarray) -> np.ndarray:
     return 0.0 - (share * np.log(np.where(share > 0, share, 1))).sum(axis=1)
 
 
+def require_infomap() -> None:
+    require_extra("infomap", "InfoMap", "infomap")
+
+
 def _louvain(graph: Graph, resolution: float, seed: int) -> np.ndarray:
     from sknetwork.clustering import Louvain
 
@@ -128,6 +133,7 @@ def seeded_igraph(seed: int) -> Iterator[ModuleType]:
 
 
 def _infomap(graph: Graph, seed: int) -> np.ndarray:
+    require_infomap()
     import infomap
 
     weights = graph.weights if graph.directed else sparse.csr_array(sparse.triu(graph.weights))

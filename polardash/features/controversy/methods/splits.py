@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from polardash.extras import require_extra
 from polardash.features.camps.methods.lean import network_lean
 from polardash.methods.bisection import spectral_axes
 
@@ -39,6 +40,7 @@ def _default(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
 
 
 def _metis(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
+    require_extra("metis", "The METIS split", "pymetis")
     import pymetis
 
     options = pymetis.Options(ufactor=METIS_IMBALANCE, seed=seed % 2**31)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from polardash.methods import factors
+from polardash.methods.logistic import fit_logistic
 from polardash.methods.word_contrast import log_odds
 
 Method = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -93,14 +94,12 @@ def learnt_embedding(posted: sparse.csr_array, words: sparse.csr_array, seed: in
 
 def regression(features: np.ndarray | sparse.csr_array, covered: np.ndarray) -> Method:
     """Logistic regression, for the accounts that have features."""
-    from sklearn.linear_model import LogisticRegression
 
     def score(label: np.ndarray, rows: np.ndarray) -> np.ndarray:
         known = np.flatnonzero(covered & (label != 0))
         if len(set(label[known])) < 2:
             return np.full(len(rows), np.nan)
-        model = LogisticRegression(C=3, max_iter=500)
-        model.fit(features[known], label[known])
+        model = fit_logistic(features[known], label[known], penalty=1 / 3, max_iter=500)
         asked = features if len(rows) == len(label) else features[rows]
         odds = asked @ model.coef_[0].astype(np.float32) + model.intercept_[0]
         return np.where(covered[rows], odds.astype(float), np.nan)
