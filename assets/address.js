@@ -60,7 +60,9 @@ window.polardash = window.polardash || {};
     }
     for (const field of fields) {
       const unchecked = ["checkbox", "radio"].includes(field.type) && !field.checked;
-      if (!unchecked && field.value && field.value !== field.dataset.default) query.append(field.name, field.value);
+      const clock = field.dataset.clock && document.getElementById(field.dataset.clock).value;
+      const value = clock ? `${field.value}T${clock}` : field.value;
+      if (!unchecked && field.value && value !== field.dataset.default) query.append(field.name, value);
     }
     if ("closes" in form.dataset) closeMenus();
     go(`?${query}`);

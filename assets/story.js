@@ -13,14 +13,14 @@
 
   async function save(form) {
     const { text, was } = form.elements;
-    if (text && text.value.trim() === was.value.trim()) return;
+    if (was && text.value.trim() === was.value.trim()) return;
     const typed = text?.value;
     try {
       const response = await fetch(form.getAttribute("action"), { method: "POST", body: new URLSearchParams(new FormData(form)), keepalive: true });
       const json = response.headers.get("Content-Type") === "application/json";
       const reply = json ? await response.json() : { message: await response.text() };
       tell(reply.message, !response.ok);
-      if (text) {
+      if (was) {
         was.value = response.ok ? typed : (reply.now ?? was.value);
         text.ariaInvalid = String(!response.ok);
       }
@@ -31,7 +31,7 @@
   }
 
   const queue = (form) => (saving = saving.then(() => save(form)));
-  const isStory = (form) => form?.getAttribute("action")?.startsWith("story/");
+  const isStory = (form) => /^(story|work)\//.test(form?.getAttribute("action"));
 
   async function share(form) {
     const status = form.querySelector(".status");

@@ -9,11 +9,11 @@ from typing import Any
 
 import polardash
 from benchmarks.harness import Bench
+from polardash import catalog
 from polardash.catalog import PAGES
 from polardash.core.stage import Stage
-from polardash.core.study import Study
 from polardash.errors import PolardashError
-from polardash.features.exports import tables as exports
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 
 
@@ -22,7 +22,7 @@ def run(bench: Bench) -> None:
     bench.imported("analysed")
     full = bench.polardash("analysed", "analyze", "planted")
     bench.report("analyze: every page", full.seconds, f"{full.megabytes:.0f} MB")
-    for name in (*exports.RECORDS, *exports.TABLES):
+    for name in (*catalog.RECORDS, *catalog.TABLES):
         result = bench.polardash("analysed", "export", "planted", name)
         bench.report(f"export {name}", result.seconds, f"{result.megabytes:.0f} MB")
     if bench.size != "huge":
@@ -45,7 +45,7 @@ def _in_python(bench: Bench) -> None:
             bench.report(f"Python: {what}", time.perf_counter() - started)
 
     entry = Workspace(bench.folder / "analysed").entry("planted")
-    conversation = polardash.Conversation(replace(Study.of(entry), results=None, progress=timing))
+    conversation = polardash.Conversation(replace(open_study(entry), results=None, progress=timing))
     panels = [panel.name for page in PAGES.values() if page.listed for panel in page.panels]
     for name in panels:
         with suppress(PolardashError):

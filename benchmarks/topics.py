@@ -11,6 +11,7 @@ from polardash.catalog import PAGES
 from polardash.core.selection import Selection
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 
 REPEATS = 3
@@ -33,7 +34,7 @@ def run(bench: Bench) -> None:
     both = typical(runs)
     bench.report("topics + ideology, after the core", both.seconds, f"{both.megabytes:.0f} MB")
 
-    study = Study.of(Workspace(bench.folder / homes[0]).entry("planted"))
+    study = open_study(Workspace(bench.folder / homes[0]).entry("planted"))
     for name, values in _FILTERS.items():
         views = [(page, Selection().change({name: v})) for page in _PAGES for v in values]
         for (

@@ -6,11 +6,11 @@ from importlib.util import find_spec
 import numpy as np
 
 from benchmarks.harness import Bench
-from polardash.core.study import Study
 from polardash.features.camps.network_stages import network_sides
 from polardash.features.ties import stages as tie_stages
 from polardash.methods.graph import adjacency, edge_ends
 from polardash.methods.random_walk import HUBS, rwc
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 
 
@@ -20,7 +20,7 @@ def run(bench: Bench) -> None:
     whole = bench.polardash("verdict", "export", "planted", "verdict")
     bench.report("export verdict, with every null", whole.seconds, f"{whole.megabytes:.0f} MB")
 
-    study = Study.of(Workspace(bench.folder / "verdict").entry("planted"))
+    study = open_study(Workspace(bench.folder / "verdict").entry("planted"))
     graph = study.get(tie_stages.graph)
     ties, side = adjacency(graph.weights), study.get(network_sides).lean[graph.accounts] > 0
     started = time.perf_counter()

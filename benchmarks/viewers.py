@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.harness import Bench
 from polardash.catalog import PANELS
-from polardash.core.study import Study
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 from tests.browser.driver import serving
 from tests.scale.crowd import browse
@@ -17,7 +17,7 @@ VIEWERS, SECONDS = 20, 120
 
 def run(bench: Bench) -> None:
     home = bench.analysed()
-    words = PANELS["word_clouds"].answer(Study.of(Workspace(home).entry("planted"))).table.word
+    words = PANELS["word_clouds"].answer(open_study(Workspace(home).entry("planted"))).table.word
     options = ["--workers", "2", "--redis", os.environ.get("POLARDASH_REDIS", "")]
     with serving(home, options=options) as address, ThreadPoolExecutor(1) as pool:
         importing = pool.submit(bench.polardash, "analysed", "import", "second", bench.data)

@@ -9,21 +9,21 @@ import networkx as nx
 import pandas as pd
 import plotly.graph_objects as go
 
-from polardash.catalog import PANELS, find_panel
+from polardash import catalog
+from polardash.catalog import PANELS, check_options, check_settings, find_panel
 from polardash.core.captions import titled_figure
-from polardash.core.selection import ATTRIBUTE_PREFIX, Value
+from polardash.core.selection import ATTRIBUTE_PREFIX, POST_PREFIX, Value
 from polardash.core.settings import Settings, asking_for_model
 from polardash.core.study import Study
 from polardash.errors import InputError, PolardashError
-from polardash.features.camps.sources import check_names
-from polardash.features.exports import tables
 from polardash.features.exports.whole_network import networkx_graph
-from polardash.options import check_options
 from polardash.presenting.presentation import Presentation
 from polardash.readers import read_dataset
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 
 __all__ = ["Conversation", "PolardashError", "load"]
+_BY_KEYWORD = {one.keyword or name: name for name, one in catalog.SIGNALS.items()}
 _LISTS = ("topic_keywords", "leaders")
 
 
@@ -57,12 +57,15 @@ class Conversation:
         end: str | date | None = None,
         topic: Value = None,
         group: Value = None,
-        **attributes: Value,
+        **others: Value,
     ) -> "Conversation":
-        """The dashboard's filter. Further arguments name account attributes: `party="D"`."""
-        changes = {"community": community, "side": side, "q": keyword, "topic": topic}
-        changes |= {"group": group, "from": _as_day(start), "to": _as_day(end)}
-        changes |= {ATTRIBUTE_PREFIX + name: value for name, value in attributes.items()}
+        """The dashboard's filter. Further arguments name a column of your accounts or posts, or
+        any other signal: `party="D"`, `stance="support"`, `camp=2`."""
+        given = {"community": community, "side": side, "keyword": keyword, "topic": topic}
+        given |= {"group": group}
+        changes = {_BY_KEYWORD[name]: value for name, value in given.items()}
+        changes |= {"from": _as_day(start), "to": _as_day(end)}
+        changes |= {self._filter_name(name): value for name, value in others.items()}
         changes = {name: value for name, value in changes.items() if value is not None}
         for name in changes:
             # A second one would replace the first, where it reads as narrowing it.
@@ -72,6 +75,17 @@ class Conversation:
                     "the wider conversation, or replace that with using()."
                 )
         return self.using(**changes)
+
+    def _filter_name(self, keyword: str) -> str:
+        data = self._study.data
+        if keyword.startswith((ATTRIBUTE_PREFIX, POST_PREFIX)):
+            return keyword
+        if keyword not in data.attributes:
+            if keyword in _BY_KEYWORD:
+                return _BY_KEYWORD[keyword]
+            if keyword in data.post_columns:
+                return POST_PREFIX + keyword
+        return ATTRIBUTE_PREFIX + keyword
 
     def using(self, **options: Value) -> "Conversation":
         """Any option of the dashboard's URL, such as `method="leiden"` or `terms="hashtags"`."""
@@ -89,11 +103,11 @@ class Conversation:
         return Conversation(self._study.view(selection))
 
     def summary(self) -> dict[str, Any]:
-        return tables.summary(self._study)
+        return catalog.RECORDS["summary"](self._study)
 
     def table(self, name: str, **options: Value) -> pd.DataFrame:
         """`accounts`, `posts`, `edges`, `topics`, `ideology`, or the table behind a panel."""
-        return tables.table(self.using(**options)._study, name)
+        return catalog.table(self.using(**options)._study, name)
 
     def finding(self, name: str, **options: Value) -> str:
         """A panel's finding, in one sentence."""
@@ -138,7 +152,7 @@ def load(
         and given[0] in Workspace().names()
     ):
         entry = Workspace().entry(given[0])
-        study = Presentation.of(entry, Study.of(entry)).study
+        study = Presentation.of(entry, open_study(entry)).study
         study = replace(study, settings=replace(study.settings, **settings))
     else:
         for place, source in enumerate(given):
@@ -153,7 +167,7 @@ def load(
                 )
         data = read_dataset(given, accounts, follows, domains, undirected, timezone)
         study = Study(data, Settings(**settings))
-    check_names(study.data, study.settings)
+    check_settings(study.data, study.settings)
     return Conversation(study)
 
 

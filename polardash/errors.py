@@ -1,4 +1,4 @@
-"""The errors that users are meant to read."""
+"""The errors that pass between polardash's parts. Users read each PolardashError."""
 
 
 class PolardashError(Exception):
@@ -11,3 +11,7 @@ class InputError(PolardashError):
 
 class Unavailable(PolardashError):
     """A result that this data cannot give. The message names what is missing."""
+
+
+class MissingResult(Exception):
+    """No readable result is stored under this key. It is computed, so no user reads of it."""

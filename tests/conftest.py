@@ -8,9 +8,9 @@ from filelock import FileLock
 from hypothesis import settings
 
 import polardash
-from polardash.catalog import prepare_pages
-from polardash.core.study import Study
 from polardash.importing.files import add_demo
+from polardash.preparing import prepare_pages
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 from tests.support import EXAMPLES, ROOT, plant, reference
 
@@ -67,14 +67,14 @@ def copy_demo(tmp_path_factory):
     shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "analysed-demo"
     with FileLock(f"{shared}.lock"):
         if not shared.exists():
-            prepare_pages(Study.of(add_demo(Workspace(shared))))
+            prepare_pages(open_study(add_demo(Workspace(shared))))
     return lambda folder: Workspace(shutil.copytree(shared, folder, dirs_exist_ok=True))
 
 
 @pytest.fixture(scope="session")
 def demo(copy_demo, tmp_path_factory):
     entry = copy_demo(tmp_path_factory.mktemp("demo")).entry("demo")
-    return polardash.Conversation(Study.of(entry))
+    return polardash.Conversation(open_study(entry))
 
 
 @pytest.fixture(scope="session")

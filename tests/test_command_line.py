@@ -7,9 +7,9 @@ import sys
 
 import pandas as pd
 
+from polardash import catalog as exports
 from polardash.catalog import PANELS
 from polardash.cli.commands import polardash as commands
-from polardash.features.exports import tables as exports
 from tests.support import EXAMPLES, ROOT
 
 

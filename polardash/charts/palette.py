@@ -22,7 +22,13 @@ CATEGORIES = (
     "#b5a0e6",
     "#2c6e49",
 )
+COLORS |= {f"kind{number}": color for number, color in enumerate(CATEGORIES, 1)}
 POLES = (-1, 1)
+
+
+def category_tone(number: int) -> str:
+    """The tone of a group that is no side, from 1. Past the last colour, groups are grey."""
+    return f"kind{number}" if 0 < number <= len(CATEGORIES) else "none"
 
 
 @dataclass(frozen=True)

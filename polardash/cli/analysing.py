@@ -11,9 +11,11 @@ from polardash.errors import Unavailable
 @click.command()
 @click.argument("name")
 @click.option("--core", is_flag=True, help="Only the core study.")
+@click.option("--all", "everything", is_flag=True, help="The pages' further panels too.")
 @settings_options
-def analyze(name: str, core: bool, **options: Any) -> None:
+def analyze(name: str, core: bool, everything: bool, **options: Any) -> None:
     """Compute what the pages show. Settings given here are kept."""
+    from polardash.core_study import CORE
     from polardash.features.communities.stages import communities
     from polardash.features.ties import stages as tie_stages
     from polardash.importing.settings import change_settings
@@ -22,11 +24,11 @@ def analyze(name: str, core: bool, **options: Any) -> None:
     entry = workspace.entry(name)
     change_settings(workspace, entry, changed_settings(entry.settings, options))
     with running_study(workspace.entry(name)) as study:
-        study.run()
+        study.run(CORE)
         if not core:
-            from polardash.catalog import prepare_pages
+            from polardash.preparing import prepare_pages
 
-            prepare_pages(study)
+            prepare_pages(study, everything)
         try:
             graph, found = study.get(tie_stages.graph), study.get(communities)
             outcome = (

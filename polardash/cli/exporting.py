@@ -33,7 +33,7 @@ def export(
     name: str, table: str, output: Path | None, query: str, pseudonymize: bool, public: str
 ) -> None:
     """Write a table, a figure or the network, computing what is missing."""
-    from polardash.options import check_options
+    from polardash.catalog import check_options
     from polardash.report.downloads import default_ending, export_file
 
     _check_folder(output)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from polardash.cli.receipts import describe_addition, describe_import, describe_undo
-from polardash.cli.shared import PATH, SETTINGS, changed_settings, open_workspace, settings_options
+from polardash.cli.shared import PATH, changed_settings, open_workspace, settings_options
 from polardash.cli.terminal import Steps, say
+from polardash.core.settings import MEANINGS
 from polardash.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def import_(**options: Any) -> None:
     """Read posts or graphs into the workspace. Formats are recognised by content."""
     from polardash.importing.files import import_files
 
-    chosen = {name: options.pop(name) for name in SETTINGS}
+    chosen = {name: options.pop(name) for name in MEANINGS}
     _read(import_files, settle=lambda settings: changed_settings(settings, chosen), **options)
 
 

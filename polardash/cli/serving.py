@@ -60,8 +60,9 @@ def serve(
     public: str,
 ) -> None:
     """Open the dashboard. An empty workspace gets a fictional demo."""
-    from polardash.core.study import Study
+    from polardash.core_study import CORE
     from polardash.importing.files import add_demo
+    from polardash.store.studies import open_study
     from polardash.web import server
     from polardash.web.access import LOOPBACK, Access
 
@@ -69,7 +70,7 @@ def serve(
     named, workspace = public_accounts(pseudonymize, public), open_workspace()
     if demo or not workspace.names():
         with Steps() as steps, steps.doing("Making the demo"):
-            Study.of(add_demo(workspace)).run()
+            open_study(add_demo(workspace)).run(CORE)
     if read_only:
         for name in workspace.names():
             _prepare(workspace.entry(name))
@@ -79,7 +80,7 @@ def serve(
 
 def _prepare(entry: "Entry") -> None:
     """Viewers can start no computation, so the pages and the story are computed beforehand."""
-    from polardash.catalog import prepare_pages
+    from polardash.preparing import prepare_pages
     from polardash.presenting.presentation import Presentation
     from polardash.report.findings import story_findings
 

@@ -7,29 +7,14 @@ from polardash.charts.plots import MUTED, Figure, plain
 from polardash.charts.wording import sentence
 from polardash.core.panel import Answer, Panel
 from polardash.core.study import Study
-from polardash.features.camps.side_names import sides_of
-from polardash.features.communities.stages import community_names
-from polardash.features.topics.stages import text_topics
 
 _SUBTITLE_LETTERS = 150
 
 
-def group_names(study: Study, kind: str) -> list[str]:
-    """Of each community or topic, from entry 1. Empty if the data has none."""
-    if kind == "community":
-        return study.optional(community_names) or []
-    return topics.names if (topics := study.optional(text_topics)) else []
-
-
 def describe(study: Study) -> str:
-    """The filter in words. One or two communities or topics go by name, and more by number."""
-    selection, named = study.selection, []
-    for kind, numbers in (("community", selection.communities), ("topic", selection.topics)):
-        names = group_names(study, kind) if 0 < len(numbers) <= 2 else []
-        if names and 0 < numbers[0] <= numbers[-1] < len(names):
-            named.append(" or ".join(f"{kind} {n} ({names[n]})" for n in numbers))
-            selection = selection.change({kind: None})
-    return " · ".join(filter(None, [*named, selection.describe(sides_of(study).names)]))
+    """The filter in words. Empty when nothing is filtered."""
+    parts = [one.describe(study, asked) for one, asked in study.scope.filters]
+    return " · ".join(filter(None, [*parts, study.scope.dates.describe()]))
 
 
 def subtitle(study: Study, panel: Panel, answer: Answer) -> str:

@@ -25,9 +25,7 @@ def per_selection(compute: Callable[[Study], T]) -> Callable[[Study], T]:
 
     @wraps(compute)
     def remembered(study: Study) -> T:
-        shown = [lens.key for lens in study.lenses]
-        key = repr([_name(compute), study.settings, study.selection.query, shown])
-        return study.memory.get(key, partial(compute, study))
+        return study.memory.get(_name(compute) + study.view_key, partial(compute, study))
 
     return remembered
 

@@ -9,10 +9,9 @@ from polardash.charts.drawings import Drawing
 from polardash.core.study import Study
 from polardash.errors import InputError
 
-Tables = dict[str, Callable[[Study], pd.DataFrame]]
-
 HOW_POLARIZED, BETWEEN_WHOM, ABOUT_WHAT = "How polarized?", "Between whom?", "About what?"
 HOW_CHANGING, FROM_WHAT_DATA = "How is it changing?", "From what data?"
+QUESTIONS = (HOW_POLARIZED, BETWEEN_WHOM, ABOUT_WHAT, HOW_CHANGING, FROM_WHAT_DATA)
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,19 @@ class DateRanges:
 
 
 @dataclass(frozen=True)
+class Action:
+    """A button that changes the user's work `name`, through its feature's `edits`.
+
+    The form sends `fields`, and what the user puts in `inputs`.
+    """
+
+    name: str
+    label: str
+    fields: Mapping[str, str]
+    inputs: tuple[Choice | Search, ...] = ()
+
+
+@dataclass(frozen=True)
 class Answer:
     """`finding` is one plain sentence from the data, and `basis` says what was counted.
 
@@ -69,6 +81,7 @@ class Answer:
     basis: str
     controls: tuple[Choice | Search | DateRanges, ...] = ()
     all_rows: Callable[[], pd.DataFrame] | None = None
+    actions: tuple[Action, ...] = ()
 
     def whole_table(self) -> pd.DataFrame:
         return self.all_rows() if self.all_rows else self.table
@@ -102,13 +115,23 @@ def panel(
 
 @dataclass(frozen=True)
 class Page:
-    """A page leads with its first panel's finding. `question` groups it in the navigation."""
+    """A page leads with its first panel's finding. `question` groups it in the navigation.
+
+    The panels in `more` are one click away, and computed when `open=NAME` asks for them. The pages
+    of one question go by `order`.
+    """
 
     name: str
     question: str
     panels: tuple[Panel, ...]
+    more: tuple[Panel, ...] = ()
     listed: bool = True
+    order: int = 5
 
     @property
     def title(self) -> str:
         return self.name.replace("-", " ").capitalize()
+
+    @property
+    def every_panel(self) -> tuple[Panel, ...]:
+        return self.panels + self.more

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from polardash.errors import InputError
@@ -13,6 +13,9 @@ COMMUNITY_METHODS = {"louvain": "Louvain", "leiden": "Leiden", "infomap": "InfoM
 RESOLUTION_RANGE = (0.01, 10.0)
 TOPIC_MODELS = {"nmf": "NMF", "lda": "LDA"}
 TOPIC_COUNT_RANGE = (2, 50)
+_TOPIC_COUNTS = {0: "Chosen from the data"} | {
+    n: str(n) for n in range(2, TOPIC_COUNT_RANGE[1] + 1)
+}
 EMBEDDINGS = {"learnt": "Learnt here", "pretrained": "Pretrained"}
 MOST_LEADERS = 12
 # The domain table's columns with a fixed meaning. Any other is a dimension of the user's own.
@@ -20,24 +23,92 @@ DIMENSIONS, OUTLET_ACCOUNTS = ("political", "science", "moderacy"), "accounts"
 
 
 @dataclass(frozen=True)
+class Control:
+    """A setting's field in a menu of the filter bar: `method`, or a signal's name.
+
+    It offers `choices`, a number within `limits`, or else lines of text like `example`.
+    """
+
+    menu: str
+    label: str
+    choices: Mapping[Any, str] | None = None
+    limits: tuple[float, float] | None = None
+    example: str = ""
+    note: str = ""
+    applies: Callable[["Settings"], bool] = lambda settings: True
+
+
+def _setting(
+    default: Any, meaning: str, control: Control | None = None, shared: bool = False
+) -> Any:
+    """`meaning` is the command line's help. One with a control is `shared`: the URL can set it."""
+    about = {"meaning": meaning, "control": control, "shared": shared or control is not None}
+    return field(default=default, metadata=about)
+
+
+@dataclass(frozen=True)
 class Settings:
     """How a data set is analysed. docs/commands.md and docs/methods/ describe each field."""
 
-    relation: str = "repost"
-    method: str = "louvain"
-    resolution: float = 1.0
-    seed: int = 0
-    left: tuple[str, ...] = ()
-    right: tuple[str, ...] = ()
-    labels: str = ""
-    outlets: tuple[str, ...] = ()
-    language: str = ""
-    stop_words: tuple[str, ...] = ()
-    topic_model: str = "nmf"
-    topic_count: int = 0
-    topic_keywords: str = ""
-    leaders: tuple[str, ...] = ()
-    embedding: str = "learnt"
+    relation: str = _setting(
+        "repost",
+        "The ties: repost (default), reply, quote or mention.",
+        Control("method", "Ties", RELATIONS),
+    )
+    method: str = _setting(
+        "louvain",
+        "Communities by louvain (default), leiden or infomap.",
+        Control("method", "Communities by", COMMUNITY_METHODS),
+    )
+    resolution: float = _setting(
+        1.0,
+        "From 0.01 to 10 (default 1). Higher gives smaller communities.",
+        Control(
+            "method",
+            "Resolution (higher gives smaller communities)",
+            limits=RESOLUTION_RANGE,
+            applies=lambda settings: settings.method != "infomap",
+        ),
+    )
+    seed: int = _setting(0, "Seed for all that is random (default 0).")
+    left: tuple[str, ...] = _setting((), "Accounts, or values of --labels, that are Left: a,b,c.")
+    right: tuple[str, ...] = _setting((), "Accounts, or values of --labels, that are Right.")
+    labels: str = _setting("", "A column of the accounts table that gives sides.")
+    outlets: tuple[str, ...] = _setting((), "Score follows by PCA on just these accounts.")
+    language: str = _setting("", "Stop-word languages, as de,en (default: detected).")
+    stop_words: tuple[str, ...] = _setting((), "Further words to leave out of word lists.")
+    topic_model: str = _setting(
+        "nmf",
+        "Topics by nmf (default) or lda.",
+        Control("topic", "Model", TOPIC_MODELS, applies=lambda s: not s.topic_keywords),
+    )
+    topic_count: int = _setting(
+        0,
+        "The number of topics, from 2 to 50 (default 0: chosen by coherence).",
+        Control("topic", "Number of topics", _TOPIC_COUNTS, applies=lambda s: not s.topic_keywords),
+    )
+    topic_keywords: str = _setting(
+        "",
+        "Your own topics, as 'Health: mask, vaccin*; Courts: judge'.",
+        Control(
+            "topic",
+            "Your own topics, one to a line",
+            example="Health: mask, vaccin*; Courts: judge, supreme court",
+        ),
+    )
+    leaders: tuple[str, ...] = _setting(
+        (), "The accounts of the engagement graph (default: the five most reposted).", shared=True
+    )
+    embedding: str = _setting(
+        "learnt",
+        "Text embeddings for ideology: learnt (default) or pretrained.",
+        Control(
+            "group",
+            "Text embeddings",
+            EMBEDDINGS,
+            note="The pretrained model is a download from Hugging Face, and takes minutes to run.",
+        ),
+    )
 
     def __post_init__(self) -> None:
         # One spelling per value, so that equal settings give equal keys.
@@ -61,6 +132,13 @@ class Settings:
         _require_one_of("method", self.method, COMMUNITY_METHODS)
         if not isinstance(self.seed, int) or not 0 <= self.seed < 2**30:
             raise InputError(f"The seed must be a whole number from 0 to {2**30 - 1:,}.")
+
+
+MEANINGS = {one.name: one.metadata["meaning"] for one in fields(Settings)}
+CONTROLS = {
+    one.name: one.metadata["control"] for one in fields(Settings) if one.metadata["control"]
+}
+SHARED_SETTINGS = tuple(one.name for one in fields(Settings) if one.metadata["shared"])
 
 
 def asking_for_model(changes: dict[str, Any]) -> dict[str, Any]:

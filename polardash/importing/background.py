@@ -111,7 +111,8 @@ class BackgroundImport:
         return entry
 
     def _analyse(self, entry: Entry) -> None:
-        from polardash.core.study import Study
+        from polardash.core_study import CORE
+        from polardash.store.studies import open_study
 
         def announce(stage: Any) -> Any:
             self._say("analysing", stage.activity)
@@ -120,7 +121,7 @@ class BackgroundImport:
         self._say("analysing", "Analysing")
         # The pages say what went wrong, each for its own part.
         with suppress(PolardashError):
-            replace(Study.of(entry), progress=announce).run()
+            replace(open_study(entry), progress=announce).run(CORE)
 
     def _beat(self) -> None:
         server = multiprocessing.parent_process()

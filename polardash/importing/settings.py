@@ -35,9 +35,9 @@ def check_installed(changes: Mapping[str, Any]) -> None:
 
 def check_settings(data: Dataset, settings: Settings) -> None:
     if settings != Settings():
-        from polardash.features.camps.sources import check_names
+        from polardash import catalog
 
-        check_names(data, settings)
+        catalog.check_settings(data, settings)
 
 
 def fitted(data: Dataset, settings: Settings) -> Settings:

@@ -1,14 +1,14 @@
 """A study seen without its people. docs/presenting.md says what that protects, and what not.
 
 Stages still run on the real data, so scores and measures stay the same. Panels get a data set
-without names, texts, ids or attributes, and results from which identifying words are gone.
+without names, texts, ids or attributes, and each result through its stage's rule for text.
 """
 
 import base64
 import hmac
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,67 +18,60 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from polardash.core.dataset import NONE, Dataset, account_key
-from polardash.core.privacy import HIDDEN
+from polardash.core.privacy import HIDDEN, SMALLEST_GROUP
 from polardash.core.scope import Scope
-from polardash.core.stage import Stage
-from polardash.core.study import Lens, Study
+from polardash.core.selection import ATTRIBUTE_PREFIX, POST_PREFIX
+from polardash.core.settings import CONTROLS, SHARED_SETTINGS, Settings
+from polardash.core.stage import STAGES, Stage
+from polardash.core.study import Study
 from polardash.errors import InputError, Unavailable
-from polardash.features.communities.stages import communities, community_names
 from polardash.features.text import stages as text_stages
 from polardash.features.text.methods.identifying import Identifiers, shown_words
-from polardash.features.text.methods.tokens import Terms, split_words
 from polardash.features.text.stages import stop_words_of
-from polardash.features.ties.stages import graph
-from polardash.features.topics.stages import text_topics
+from polardash.presenting.faceless import Faceless
 
-SMALLEST_GROUP = 10
 _TOKEN = re.compile(r"https?://\S+|[@#]?\w+(?:[.@-]\w+)*")
 _RUN_OF_WORDS = re.compile(r"(?<![\w@#/.-])\w+(?:\.? \w+)+")
 _LONGEST_NAME = 4
 _PSEUDONYM = re.compile(r"anon-[a-z2-7]{10}")
-# The stages whose results list hashtags, as `names`.
-_LISTING_HASHTAGS = ("hashtag_controversy", "hashtag_kin")
 
 
-class _Faceless(Dataset):
-    """The same rows under pseudonyms."""
+@dataclass(frozen=True)
+class _Veil:
+    """A mask as one stage's rule uses it."""
 
-    def __init__(self, real: Dataset, handles: pa.Array) -> None:
-        counts = {
-            name: value for name, value in real.facts.receipt.items() if isinstance(value, int)
-        }
-        files = [
-            {**entry, "file": f"file {n}"} for n, entry in enumerate(real.facts.receipt["files"], 1)
-        ]
-        skipped = real.facts.receipt["skipped"]
-        receipt: dict[str, Any] = counts | {
-            "files": files,
-            "skipped": skipped,
-            "examples": {reason: [] for reason in skipped},
-            "notes": [],
-        }
-        hidden = {
-            "accounts": pa.table({"handle": handles}),
-            "attributes": pa.table({}),
-            "texts": pa.table(
-                {"text": pa.repeat(pa.scalar("", pa.large_string()), len(real.texts))}
-            ),
-            "post_ids": pa.table({"id": pa.nulls(len(real.posts), pa.large_string())}),
-        }
-        super().__init__(
-            lambda name: hidden[name] if name in hidden else real.table(name),
-            replace(real.facts, receipt=receipt),
-        )
-        self.posts = real.posts
+    mask: "Mask"
+    study: Study
+    stage: Stage[Any] | None = None
 
-    def find(self, name: str) -> int | None:
-        row = pc.index(self.keys, account_key(name)).as_py()
-        return None if row < 0 else row
+    @property
+    def settings(self) -> Settings:
+        return self.study.settings
+
+    def account(self, name: str) -> str:
+        return self.mask.account(name)
+
+    def word(self, word: str) -> str:
+        return self.mask.word(word)
+
+    def text(self, written: str) -> str:
+        return self.mask.text(written)
+
+    def remade(self) -> Any:
+        assert self.stage is not None
+        study, arguments = self.study, {}
+        for name in self.stage.inputs:
+            if name in STAGES:
+                arguments[name] = study.optional(STAGES[name])
+            else:
+                arguments[name] = study.data if name == "data" else study.argument(self.stage, name)
+        return self.stage.run(**arguments)
 
 
-class Mask(Lens):
+class Mask:
     def __init__(self, study: Study, secret: bytes, public: Iterable[str] = ()) -> None:
-        self._study, data = study, study.data
+        self._study = study
+        self.real = data = study.data
         self._public = {account_key(name): data.find(name) for name in public}
         for name in self._public:
             if not is_in_a_name(data, name):
@@ -88,53 +81,35 @@ class Mask(Lens):
             handle if key in self._public else _pseudonym(secret, key)
             for handle, key in zip(data.handles.to_pylist(), data.keys.to_pylist(), strict=True)
         ]
-        self.data = _Faceless(data, pa.array(names, pa.large_string()))
+        self.data = Faceless(data, pa.array(names, pa.large_string()))
 
     @property
     def key(self) -> str:
         return self._key
 
     def over(self, study: Study) -> Study:
-        return replace(
-            study, data=self.data, hidden=study.data, lenses=(self,), smallest_group=SMALLEST_GROUP
-        )
+        return replace(study, data=self.data, mask=self)
+
+    def veil(self, study: Study) -> _Veil:
+        return _Veil(self, study)
 
     def affects(self, stage: Stage[Any]) -> bool:
-        worded = (community_names, text_stages.terms, text_topics)
-        return stage in worded or stage.name in _LISTING_HASHTAGS
+        return True
 
     def show(self, study: Study, stage: Stage[Any], result: Any) -> Any:
-        if stage is community_names:
-            return stage.run(self.data, study.stored(graph), study.stored(communities))
-        if stage is text_stages.terms:
-            return self._masked_terms(result)
-        if stage is not text_topics:
-            return replace(
-                result, names=[n if n.lower() in self._shown else HIDDEN for n in result.names]
-            )
-        words = [
-            [word for word in listed if word.lower() in self._shown] for listed in result.words
-        ]
-        own = study.settings.topic_keywords
-        names = map(self.text, result.names) if own else (", ".join(top[:3]) for top in words)
-        return replace(result, words=words, names=list(names))
+        return stage.text(_Veil(self, study, stage), result)
 
-    def check(self, scope: Scope) -> None:
-        """Refuse a filter that would single people out."""
-        for option in ("leaders", "topic_keywords"):
-            if scope.selection.get(option):
-                raise Unavailable(f"Accounts are pseudonymous, so “{option}” cannot be changed.")
-        if scope.selection.attributes:
-            raise Unavailable("Accounts are pseudonymous, so their attributes cannot filter them.")
-        if keywords := scope.selection.keywords:
-            for keyword in filter(str.strip, keywords.split(",")):
-                words = split_words(pc.utf8_lower(pa.array([keyword])))[0].as_py()
-                allowed = all(word in self._shown and word[0] != "@" for word in words)
-                if not (allowed and 0 < len(words) <= 2) or "*" in keyword or "://" in keyword:
-                    raise Unavailable(
-                        "Accounts are pseudonymous, so only common words that name no one can be "
-                        "searched, one or two at a time."
-                    )
+    def check_options(self, study: Study) -> None:
+        # Typed text could ask whether a name or a rare word is in the data.
+        for name in SHARED_SETTINGS:
+            is_typed = name not in CONTROLS or CONTROLS[name].example
+            if is_typed and study.selection.get(name):
+                raise Unavailable(f"Accounts are pseudonymous, so “{name}” cannot be changed.")
+
+    def check(self, study: Study, scope: Scope) -> None:
+        for name in study.selection.names:
+            if name.startswith((ATTRIBUTE_PREFIX, POST_PREFIX)):
+                raise Unavailable("Accounts are pseudonymous, so your columns cannot filter them.")
         if not scope.is_everything:
             authors = np.count_nonzero(scope.authors)
             if 0 < authors < SMALLEST_GROUP or scope.members.sum() < SMALLEST_GROUP:
@@ -142,8 +117,12 @@ class Mask(Lens):
                     f"Fewer than {SMALLEST_GROUP} authors are too few to stay anonymous."
                 )
 
+    def word(self, word: str) -> str:
+        """A phrase is shown if each of its words is."""
+        return word if self._shown.issuperset(word.lower().split(" ")) else HIDDEN
+
     def account(self, name: str) -> str:
-        row = self._study.data.find(name)
+        row = self.real.find(name)
         return HIDDEN if row is None else self.data.handles[row].as_py()
 
     def text(self, written: str) -> str:
@@ -181,7 +160,7 @@ class Mask(Lens):
 
     @cached_property
     def _identifiers(self) -> Identifiers:
-        data = self._study.data
+        data = self.real
         private = np.ones(data.account_count, bool)
         private[[row for row in self._public.values() if row is not None]] = False
         described = _naming_columns(data)
@@ -201,7 +180,7 @@ class Mask(Lens):
 
     @cached_property
     def _shown(self) -> set[str]:
-        data = self._study.data
+        data = self.real
         written = data.posts.text != NONE
         pairs = data.posts.author[written], data.posts.text[written]
         posted = sparse.csr_array(
@@ -209,22 +188,6 @@ class Mask(Lens):
         )
         return shown_words(
             self._study.stored(text_stages.terms), posted, SMALLEST_GROUP, self._identifiers
-        )
-
-    def _masked_terms(self, terms: Terms) -> Terms:
-        def masked(word: str) -> str:
-            if word[0] == "@":
-                return self.text(word).replace(f"@{HIDDEN}", HIDDEN)
-            return word if word in self._shown else HIDDEN
-
-        words = pa.array(map(masked, terms.words.to_pylist()), terms.words.type)
-        unchanged = pc.equal(words, terms.words).take(terms.word)
-        spellings = pc.if_else(unchanged, terms.spellings, words.take(terms.word))
-        return replace(
-            terms,
-            words=words,
-            spellings=spellings,
-            links=pa.nulls(len(terms.links), terms.links.type),
         )
 
 

@@ -1,52 +1,60 @@
-"""The user's names for sides, communities and topics. A name follows its members, not a number."""
+"""The user's names for a signal's values, and pins on them. Both follow members, not a number."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from polardash.catalog import SIGNALS
+from polardash.core.signal import Category, Naming
 from polardash.core.stage import Stage
-from polardash.core.study import Lens, Study
+from polardash.core.study import Study
 from polardash.errors import InputError
-from polardash.features.camps.stages import scores
-from polardash.features.communities.stages import community_names, membership
-from polardash.features.topics.stages import text_topics
 from polardash.store.story import Group
 
-KINDS = ("side", "community", "topic")
+NAMEABLE: dict[str, tuple[Category, Naming]] = {
+    name: (signal, signal.naming)
+    for name, signal in SIGNALS.items()
+    if isinstance(signal, Category) and signal.naming
+}
 _REMEMBERED_ACCOUNTS, _REMEMBERED_WORDS = 200, 10
-# A community whose share of the accounts has grown more than this was swallowed by another.
-_MOST_GROWTH = 4
 
 
-def remember(study: Study, kind: str, number: int) -> Group:
-    """What it takes to find this group again. The sides are 1 and 2."""
-    if kind == "topic":
-        words = study.stored(text_topics).words
-        members = words[number][:_REMEMBERED_WORDS] if 0 < number < len(words) else []
-        group = Group(kind, [word.lower().lstrip("#") for word in members])
-    else:
-        numbers = _numbers(study, kind)
-        rows = np.flatnonzero((numbers == number) & (numbers > 0))
-        ties = study.original.ties(study.settings.relation)
-        activity = np.bincount(
-            np.r_[ties.source, ties.target], minlength=study.original.account_count
-        )
-        leading = rows[np.argsort(-activity[rows], kind="stable")[:_REMEMBERED_ACCOUNTS]]
+def remember(study: Study, kind: str, code: int) -> Group:
+    """What it takes to find this value of a signal again."""
+    signal, naming = NAMEABLE[kind]
+    if naming.words:
+        words = naming.words(signal.source(study))
         group = Group(
-            kind,
-            study.original.keys.take(leading).to_pylist(),
-            len(rows) / np.count_nonzero(numbers),
+            kind, _plain(words[code][:_REMEMBERED_WORDS] if 0 < code < len(words) else [])
         )
+    else:
+        codes, data = signal.of_level(study), study.original
+        rows = np.flatnonzero((codes == code) & (codes > 0))
+        ties = data.ties(study.settings.relation)
+        activity = np.bincount(np.r_[ties.source, ties.target], minlength=data.account_count)
+        leading = rows[np.argsort(-activity[rows], kind="stable")[:_REMEMBERED_ACCOUNTS]]
+        share = len(rows) / max(int(np.count_nonzero(codes)), 1)
+        group = Group(kind, data.keys.take(leading).to_pylist(), share)
     if not group.members:
-        raise InputError(f"There is no {kind} {number}.")
+        raise InputError(f"There is no {signal.noun} {code}.")
     return group
 
 
+def remember_filter(study: Study) -> list[Group]:
+    """The groups that a view's filter chooses."""
+    return [
+        remember(study, kind, code)
+        for kind, (signal, _) in NAMEABLE.items()
+        for code in signal.chosen(study)
+        if code
+    ]
+
+
 def recognise(study: Study, groups: list[Group]) -> list[int]:
-    """Each remembered group's number now, or 0. Of two that fit one number, the closer has it."""
+    """Each remembered group's code now, or 0. Of two that fit one code, the closer has it."""
     found = [_best_fit(study, group) for group in groups]
     winners = {
         (groups[i].kind, found[i][0]): i
@@ -59,33 +67,30 @@ def recognise(study: Study, groups: list[Group]) -> list[int]:
 
 
 def _best_fit(study: Study, group: Group) -> tuple[int, float]:
-    """The number that holds over half of the members, and that share."""
-    if group.kind == "topic":
-        lists = [
-            {w.lower().lstrip("#") for w in words[: 2 * _REMEMBERED_WORDS]}
-            for words in study.stored(text_topics).words
-        ]
-        shared = np.array([len(words.intersection(group.members)) for words in lists])
-        share = shared / len(group.members)
+    """The code that holds over half of the members, and that share."""
+    signal, naming = NAMEABLE[group.kind]
+    if naming.words:
+        lists = [_plain(one[: 2 * _REMEMBERED_WORDS]) for one in naming.words(signal.source(study))]
+        share = np.array([len({*words} & {*group.members}) for words in lists]) / len(group.members)
     else:
-        numbers = _numbers(study, group.kind)
+        codes = signal.of_level(study)
         rows = [row for row in map(study.original.find, group.members) if row is not None]
-        size = np.bincount(numbers)
-        share = np.bincount(numbers[np.array(rows, int)], minlength=len(size)) / len(group.members)
-        if group.kind == "community":
-            share[size / size[1:].sum() > _MOST_GROWTH * group.share] = 0
+        size = np.bincount(codes)
+        share = np.bincount(codes[np.array(rows, int)], minlength=len(size)) / len(group.members)
+        if naming.most_growth:
+            share[size > naming.most_growth * group.share * size[1:].sum()] = 0
     best = 1 + int(share[1:].argmax()) if len(share) > 1 else 0
     return (best, float(share[best])) if best and share[best] > 0.5 else (0, 0)
 
 
-def _numbers(study: Study, kind: str) -> np.ndarray:
-    if kind == "community":
-        return study.stored(membership)
-    return np.array([1, 0, 2])[study.stored(scores).side + 1]
+def _plain(words: list[str]) -> list[str]:
+    return [word.lower().lstrip("#") for word in words]
 
 
 @dataclass(frozen=True)
-class Names(Lens):
+class Names:
+    """The lens that shows them."""
+
     groups: tuple[Group, ...]
 
     @cached_property
@@ -93,21 +98,14 @@ class Names(Lens):
         return hashlib.sha256(repr(self.groups).encode()).hexdigest()
 
     def affects(self, stage: Stage[Any]) -> bool:
-        return any(group.kind == _NAMED_BY.get(stage.name) for group in self.groups)
+        return any(NAMEABLE[group.kind][1].stage is stage for group in self.groups)
 
     def show(self, study: Study, stage: Stage[Any], result: Any) -> Any:
-        kind = _NAMED_BY[stage.name]
+        for kind, (_, naming) in NAMEABLE.items():
+            if naming.stage is stage:
+                result = naming.rename(result, self.given(study, kind))
+        return result
+
+    def given(self, study: Study, kind: str) -> dict[int, str]:
         groups = [group for group in self.groups if group.kind == kind]
-        given = {n: g.name for n, g in zip(recognise(study, groups), groups, strict=True) if n}
-        if kind == "side":
-            return replace(result, names=(given.get(1, ""), given.get(2, "")))
-        usual = result.names if kind == "topic" else result
-        names = [given.get(number, name) for number, name in enumerate(usual)]
-        return replace(result, names=names) if kind == "topic" else names
-
-
-_NAMED_BY = {
-    scores.name: "side",
-    community_names.name: "community",
-    text_topics.name: "topic",
-}
+        return {n: g.name for n, g in zip(recognise(study, groups), groups, strict=True) if n}

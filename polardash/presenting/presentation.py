@@ -7,9 +7,10 @@ from polardash.core.selection import Selection
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.presenting.mask import Mask
-from polardash.presenting.naming import Names, recognise
+from polardash.presenting.naming import NAMEABLE, Names, recognise
 from polardash.store.secret import pseudonym_key
 from polardash.store.story import Slide, Story, read_story
+from polardash.store.work import read_work
 from polardash.store.workspace import Entry
 
 _ACCOUNT_OPTIONS = ("account", "around")
@@ -25,6 +26,7 @@ class Presentation:
     @classmethod
     def of(cls, entry: Entry, study: Study, mask: Mask | None = None) -> "Presentation":
         story = read_story(entry.folder)
+        study = replace(study, work=read_work(entry.folder))
         if mask:
             study = mask.over(study)
             renamed = [replace(group, name=mask.text(group.name)) for group in story.names]
@@ -33,7 +35,7 @@ class Presentation:
                 [group for group in renamed if group.name != HIDDEN],
                 [replace(slide, note=mask.text(slide.note)) for slide in story.slides],
             )
-        named = replace(study, lenses=(*study.lenses, Names(tuple(story.names))))
+        named = replace(study, names=Names(tuple(story.names)))
         return cls(entry, named, story, mask)
 
     @property
@@ -50,15 +52,19 @@ class Presentation:
         return self.mask.text(written) if self.mask else written
 
     def slide_view(self, slide: Slide) -> Study:
-        """The view that was pinned, with its communities and topics under their present numbers."""
+        """The view that was pinned, with its sides, communities and so on where they are now."""
         selection = Selection.parse(slide.query).change({"dataset": self.entry.name})
-        numbers = recognise(self.study.view(selection), slide.groups)
-        if 0 in numbers:
-            kind = slide.groups[numbers.index(0)].kind
-            raise Unavailable(f"The {kind} that was pinned here no longer exists. Pin it again.")
+        whole = self.study.view(selection.unfiltered())
+        codes = recognise(whole, slide.groups)
         for kind in {group.kind for group in slide.groups}:
-            now = [n for n, group in zip(numbers, slide.groups, strict=True) if group.kind == kind]
-            selection = selection.change({kind: now + [0] * ("0" in selection.values(kind))})
+            signal = NAMEABLE[kind][0]
+            now = [n for n, group in zip(codes, slide.groups, strict=True) if group.kind == kind]
+            if 0 in now:
+                raise Unavailable(
+                    f"The {signal.noun} that was pinned here no longer exists. Pin it again."
+                )
+            none = [key for key in selection.values(kind) if key == "0"]
+            selection = selection.change({kind: [signal.key(whole, n) for n in now] + none})
         if self.mask:
             named = {
                 name: list(map(self.mask.account, selection.values(name)))

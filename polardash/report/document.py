@@ -11,7 +11,10 @@ from polardash.charts.drawings import Network
 from polardash.charts.figures import without_links
 from polardash.charts.markup import drawing_html, environment
 from polardash.charts.plots import Chart
-from polardash.core.captions import group_names
+from polardash.core.signal import Category, Option
+from polardash.errors import Unavailable
+from polardash.features.communities.signals import COMMUNITY
+from polardash.features.topics.signals import TOPIC
 from polardash.presenting.presentation import Presentation
 from polardash.report import methods
 from polardash.report.findings import Finding, answer_slide, story_findings
@@ -74,10 +77,17 @@ def html_report(shown: Presentation, everything: bool = False) -> bytes:
 def _close_ups(shown: Presentation) -> list[tuple[str, str]]:
     """The largest communities and topics: a label and a query for each."""
     return [
-        (f"{kind.capitalize()} {number}: {name}", f"{kind}={number}")
-        for kind in ("community", "topic")
-        for number, name in enumerate(group_names(shown.study, kind)[1 : _LARGEST + 1], 1)
+        (f"{signal.title} {option.label}", f"{signal.name}={option.key}")
+        for signal in (COMMUNITY, TOPIC)
+        for option in _largest(shown, signal)
     ]
+
+
+def _largest(shown: Presentation, signal: Category) -> list[Option]:
+    try:
+        return [option for option in signal.options(shown.study, _LARGEST) if option.key != "0"]
+    except Unavailable:
+        return []
 
 
 def _styles() -> str:

@@ -6,11 +6,10 @@ from typing import IO
 
 import pandas as pd
 
-from polardash.catalog import find_panel
+from polardash import catalog
 from polardash.core.captions import titled_figure
 from polardash.core.study import Study
 from polardash.errors import InputError
-from polardash.features.exports import tables
 from polardash.report import table_files
 
 NETWORK = "network"
@@ -19,7 +18,7 @@ _ACCOUNT_COLUMNS = ("account", "author", "source", "target")
 
 
 def default_ending(name: str) -> str:
-    return ".json" if name in tables.RECORDS else GRAPHS[0] if name == NETWORK else ".csv"
+    return ".json" if name in catalog.RECORDS else GRAPHS[0] if name == NETWORK else ".csv"
 
 
 def export_file(study: Study, name: str, ending: str, file: IO[bytes]) -> None:
@@ -32,13 +31,13 @@ def export_file(study: Study, name: str, ending: str, file: IO[bytes]) -> None:
     elif ending in PICTURES:
         from polardash.report.pictures import paint
 
-        panel = find_panel(name)
+        panel = catalog.find_panel(name)
         file.write(paint([titled_figure(study, panel, panel.answer(study))], ending[1:])[0])
-    elif name in tables.RECORDS and ending == ".json":
-        file.write(json.dumps(tables.RECORDS[name](study), indent=1).encode() + b"\n")
+    elif name in catalog.RECORDS and ending == ".json":
+        file.write(json.dumps(catalog.RECORDS[name](study), indent=1).encode() + b"\n")
     else:
-        table = tables.table(study, name)
-        table_files.write_table(_unlinkable(table) if study.hidden else table, ending, file)
+        table = catalog.table(study, name)
+        table_files.write_table(_unlinkable(table) if study.mask else table, ending, file)
 
 
 def _unlinkable(table: pd.DataFrame) -> pd.DataFrame:

@@ -46,7 +46,7 @@ def draft() -> list[Slide]:
 
 
 def every_slide() -> list[Slide]:
-    names = (panel.name for page in PAGES.values() if page.listed for panel in page.panels)
+    names = (panel.name for page in PAGES.values() if page.listed for panel in page.every_panel)
     return [Slide(name, id=name) for name in dict.fromkeys(names) if name not in _NOT_FINDINGS]
 
 

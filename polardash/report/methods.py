@@ -4,7 +4,7 @@ import shlex
 from importlib.metadata import version
 
 from polardash.charts.wording import counted
-from polardash.core.selection import spell
+from polardash.core.dates import spell
 from polardash.core.settings import Settings
 from polardash.presenting.presentation import Presentation
 

@@ -16,7 +16,7 @@ import pyarrow as pa
 from filelock import FileLock
 from scipy import sparse
 
-from polardash.errors import Unavailable
+from polardash.errors import MissingResult, Unavailable
 from polardash.store.atomic import replacing
 
 # Results may take this many bytes, or this many times the imported tables if that is more.
@@ -24,10 +24,6 @@ LEAST_ROOM, ROOM_PER_DATA, MOST_FILES = 1 << 30, 20, 4000
 _ABANDONED_SECONDS = 24 * 3600
 _OUTLINE = "outline"
 _DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError, EOFError, zipfile.BadZipFile)
-
-
-class MissingResult(Exception):
-    """No readable result is stored under this key."""
 
 
 class Results:

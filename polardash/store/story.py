@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
-
 from polardash.errors import PolardashError
 from polardash.store.atomic import replacing
+from polardash.store.locks import lock_in
 
 FORMAT = 1
 
@@ -65,7 +64,7 @@ def read_story(folder: Path) -> Story:
 @contextmanager
 def editing_story(folder: Path) -> Iterator[Story]:
     """The story as it is now. It is saved when the block ends without an error."""
-    with FileLock(folder / "story.lock"):
+    with lock_in(folder, "story.lock"):
         story = read_story(folder)
         yield story
         with replacing(folder / "story.json") as file:

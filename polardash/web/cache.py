@@ -4,7 +4,7 @@ import hashlib
 import logging
 import time
 from collections.abc import Callable
-from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import flask
@@ -12,9 +12,11 @@ import orjson
 from flask_caching import Cache
 from plotly.io.json import to_json_plotly
 
+from polardash.core.provenance import code_digest
 from polardash.errors import InputError
 
 MOST_PAGES, REDIS_SECONDS = 300, 3600
+_LOCAL_SECONDS = 365 * 24 * 3600
 # After Redis fails it is left alone for this long, so that no page waits for it twice.
 _PAUSE_SECONDS = 10
 _log = logging.getLogger(__name__)
@@ -36,7 +38,8 @@ class PageCache:
         config: dict[str, Any] = {
             "CACHE_TYPE": "SimpleCache",
             "CACHE_THRESHOLD": MOST_PAGES,
-            "CACHE_DEFAULT_TIMEOUT": 0,
+            # When it is full, cachelib takes a timeout of 0 as expired and drops every page.
+            "CACHE_DEFAULT_TIMEOUT": _LOCAL_SECONDS,
         }
         if redis_url:
             try:
@@ -53,7 +56,7 @@ class PageCache:
             config = {
                 "CACHE_TYPE": "RedisCache",
                 "CACHE_REDIS_HOST": client,
-                "CACHE_KEY_PREFIX": f"polardash-{version('polardash')}:",
+                "CACHE_KEY_PREFIX": f"polardash-{code_digest(Path(__file__).with_name('app.py'))}:",
                 "CACHE_DEFAULT_TIMEOUT": REDIS_SECONDS,
             }
         self._cache = Cache(server, config=config).cache

@@ -12,10 +12,10 @@ from polardash.catalog import PANELS, find_panel
 from polardash.core.captions import titled_figure
 from polardash.core.privacy import HIDDEN
 from polardash.core.selection import Selection
-from polardash.core.study import Study
 from polardash.errors import InputError, PolardashError
 from polardash.presenting.presentation import Presentation, mask_for
 from polardash.report.downloads import export_file
+from polardash.store.studies import open_study
 from polardash.web.library import Library, View
 
 _IN_MEMORY_BYTES = 64 << 20
@@ -61,7 +61,7 @@ def add_routes(server: flask.Flask, library: Library) -> None:
         if library.read_only:
             raise InputError(_READ_ONLY)
         here, asked = view(), flask.request.args
-        study, mask = Study.of(here.entry), here.shown.mask
+        study, mask = open_study(here.entry), here.shown.mask
         if mask is None and asked.get("names") != "real":
             public = tuple(filter(None, map(str.strip, asked.get("public", "").split(","))))
             mask = mask_for(here.entry, study, public)

@@ -1,146 +1,119 @@
-"""The filter bar, drawn from the URL. Its controls only ever write the URL."""
+"""The filter bar, drawn from the URL and the signals. Its controls only ever write the URL."""
 
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from datetime import datetime
 
-import numpy as np
-import pyarrow.compute as pc
-
-from polardash.charts.palette import POLES, Sides
-from polardash.core.dataset import Dataset
-from polardash.core.selection import ATTRIBUTE_PREFIX, Selection
-from polardash.core.settings import (
-    COMMUNITY_METHODS,
-    EMBEDDINGS,
-    RELATIONS,
-    RESOLUTION_RANGE,
-    TOPIC_COUNT_RANGE,
-    TOPIC_MODELS,
-)
+from polardash.catalog import SIGNALS
+from polardash.core.columns import column_signals, find_filter
+from polardash.core.dates import Dates
+from polardash.core.filter import Filter
+from polardash.core.selection import DATES, Selection
+from polardash.core.settings import CONTROLS, Control
+from polardash.core.signal import Category, Measure, Option
 from polardash.core.study import Pending, Study
-from polardash.errors import InputError, Unavailable
-from polardash.features.camps.side_names import sides_of
-from polardash.features.camps.stages import scores
-from polardash.features.communities.stages import community_leanings, community_names
-from polardash.features.ideology.stages import ideology_groups
-from polardash.features.ideology.titles import group_tone
-from polardash.features.topics.stages import text_topics, topic_sizes
+from polardash.errors import InputError, PolardashError, Unavailable
 from polardash.web.markup import render
 
-# Longer lists are typed into, not picked from.
+# A column with more values is typed into, not picked from.
 _MOST_OPTIONS = 70
 
 
-@dataclass(frozen=True)
-class Option:
-    value: str
-    label: str
-    count: int = 0
-    tone: str = ""
+@dataclass
+class Menu:
+    """`form` is segments, list, range or text. `settings` change how the values are found."""
+
+    filter: Filter
+    form: str
+    options: list[Option] = field(default_factory=list)
+    settings: dict[str, Control] = field(default_factory=dict)
 
 
 def filter_bar(study: Study, analysed: bool = True) -> str:
     """Until the data set is `analysed`, the bar offers those filters whose results are ready."""
-    data, selection, settings = study.data, study.selection, study.settings
-    missing = (Unavailable,) if analysed else (Unavailable, Pending)
-    sides, communities, topics, groups = None, [], [], []
-    with suppress(*missing):
-        study.get(scores)
-        sides = sides_of(study)
-        communities = _community_options(study, sides)
-    with suppress(*missing):
-        topics = _topic_options(study) if len(data.texts) else []
-    rated = bool(len(data.texts) and len(data.domains))
-    # The pretrained model takes minutes, so only a page that shows its results waits for it.
-    if rated and (settings.embedding != "pretrained" or study.has(ideology_groups)):
-        with suppress(*missing):
-            groups = _group_options(study)
+    menus = []
+    for one in (*SIGNALS.values(), *column_signals(study.data)):
+        try:
+            menus += _menus(study, one)
+        except (Pending, PolardashError):
+            if analysed:
+                raise
+    selection, method = study.selection, _controls(study, "method")
     return render(
         "filterbar",
         selection=selection,
-        settings=settings,
-        has_text=len(data.texts) > 0,
-        days=[study.data.local(moment).date() for moment in data.time_span or ()],
-        sides=[_side_option(sides, pole) for pole in POLES] if sides else [],
-        side=_chosen_side(selection, sides),
-        communities=communities,
-        topics=topics,
-        topic_models=TOPIC_MODELS,
-        topic_counts=TOPIC_COUNT_RANGE,
-        groups=groups,
-        rated=rated,
-        embeddings=EMBEDDINGS,
-        attributes=_attribute_options(data),
-        prefix=ATTRIBUTE_PREFIX,
-        chips=_chips(selection, sides or Sides(False), topics),
+        settings=vars(study.settings),
+        prominent=[menu for menu in menus if menu.filter.prominent],
+        further={
+            "Accounts": [
+                m for m in menus if not m.filter.prominent and m.filter.level == "account"
+            ],
+            "Posts": [m for m in menus if not m.filter.prominent and m.filter.level != "account"],
+        },
+        dates=_date_fields(study),
+        method=method,
+        method_resets={name: _resting_on(study, name) for name in method},
+        chips=_chips(study),
         clear=selection.unfiltered().link(),
-        relations=RELATIONS,
-        methods=COMMUNITY_METHODS,
-        resolutions=RESOLUTION_RANGE,
     )
 
 
-def _side_option(sides: Sides, pole: int) -> Option:
-    return Option(sides.tone(pole), sides.name(pole), tone=sides.tone(pole))
+def _menus(study: Study, one: Filter) -> list[Menu]:
+    """The filter's menu, if it has anything to offer."""
+    if not one.offered(study):
+        return []
+    if not isinstance(one, Category):
+        return [Menu(one, "range" if isinstance(one, Measure) else "text")]
+    menu = Menu(one, "segments" if one.segments else "list", settings=_controls(study, one.name))
+    with suppress(Unavailable, InputError):
+        if one.stage is None and len(one.sizes(study)) > _MOST_OPTIONS + 1:
+            return [Menu(one, "text")]
+        menu.options = one.options(study, _MOST_OPTIONS)
+    if one.stage is None:
+        menu.options.sort(key=lambda option: option.label)
+    return [menu] if menu.options or menu.settings else []
 
 
-def _chosen_side(selection: Selection, sides: Sides | None) -> str:
-    with suppress(InputError):
-        return sides.tone(selection.side) if sides and selection.side else ""
-    return ""
+def _controls(study: Study, menu: str) -> dict[str, Control]:
+    return {n: c for n, c in CONTROLS.items() if c.menu == menu and c.applies(study.settings)}
 
 
-def _community_options(study: Study, sides: Sides) -> list[Option]:
-    names, leanings = study.get(community_names), study.get(community_leanings)
-    listed = set(range(1, _MOST_OPTIONS + 1))
-    with suppress(InputError):
-        listed.update(study.selection.communities)
+def _resting_on(study: Study, setting: str) -> list[str]:
+    """The signals whose values mean something else once this setting changes."""
     return [
-        Option(str(n), f"{n}. {names[n]}", int(leanings.size[n]), sides.tone(leanings.side[n]))
-        for n in sorted(listed)
-        if 0 < n < len(names) and leanings.size[n] >= study.smallest_group
+        name
+        for name, one in SIGNALS.items()
+        if isinstance(one, Category)
+        and one.naming
+        and any(setting in step.inputs for step in study.steps(one.naming.stage))
     ]
 
 
-def _topic_options(study: Study) -> list[Option]:
-    topics, posts = study.get(text_topics), study.get(topic_sizes)
-    numbers = [*range(1, len(posts)), *([0] if posts[0] else [])]
-    return [Option(str(n), topics.label(n), int(posts[n])) for n in numbers]
+def _date_fields(study: Study) -> list[dict[str, str]]:
+    """For each end: its name, the day and time that are chosen, and the data's own day."""
+    ends = []
+    for name, moment in zip(DATES, study.data.time_span or (), strict=False):
+        usual = study.data.local(moment).date().isoformat()
+        day, clock = usual, ""
+        with suppress(InputError):
+            dates = Dates.of(study.selection, study.data)
+            if chosen := dates.first if name == "from" else dates.last:
+                day = chosen.isoformat()[:10]
+                clock = f"{chosen:%H:%M}" if isinstance(chosen, datetime) else ""
+        ends.append({"name": name, "day": day, "clock": clock, "usual": usual})
+    return ends
 
 
-def _group_options(study: Study) -> list[Option]:
-    groups = study.get(ideology_groups)
-    sizes = np.bincount(groups.group, minlength=len(groups.names))
-    return [
-        Option(slug, name, int(size), group_tone(name))
-        for slug, name, size in zip(groups.slugs, groups.names, sizes, strict=True)
-        if name
-    ]
-
-
-@lru_cache(maxsize=3)
-def _attribute_options(data: Dataset) -> dict[str, list[Option]]:
-    """The attributes with few values come first."""
-    options = {}
-    for name, column in data.attributes.items():
-        values = column.dictionary
-        counts = np.bincount(column.indices.drop_null().to_numpy(), minlength=len(values))
-        order = pc.sort_indices(values).to_pylist() if len(values) <= _MOST_OPTIONS else []
-        options[name] = [Option(values[i].as_py(), values[i].as_py(), counts[i]) for i in order]
-    return dict(sorted(options.items(), key=lambda item: len(item[1]) or _MOST_OPTIONS + 1))
-
-
-def _chips(selection: Selection, sides: Sides, topics: list[Option]) -> list[tuple[str, str]]:
+def _chips(study: Study) -> list[tuple[str, str]]:
     """Each active filter in words, with the link that removes it."""
-    chips = []
+    chips, selection = [], study.selection
     for name, value in selection.filters().pairs:
-        try:
-            label = Selection(((name, value),)).describe(sides.names)
-        except InputError:
-            label = f"{name}={value}"
-        if name == "topic":
-            label = next((f"topic {o.label}" for o in topics if o.value == value != "0"), label)
+        label = f"{name}={value}"
+        with suppress(Pending, PolardashError):
+            if name in DATES:
+                label = Dates.of(Selection(((name, value),)), study.data).describe()
+            else:
+                label = find_filter(study.data, name).describe(study, [value])
         others = [other for other in selection.values(name) if other != value]
         chips.append((label, selection.change({name: others}).link()))
     return chips

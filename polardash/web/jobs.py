@@ -12,10 +12,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from polardash.catalog import prepare_pages, were_prepared
 from polardash.core.selection import Selection
 from polardash.core.stage import Stage
 from polardash.core.study import Pending, Study
+from polardash.core.work import Work
+from polardash.errors import PolardashError
+from polardash.preparing import prepare_pages, were_prepared
+from polardash.store.studies import open_study
 from polardash.store.workspace import Entry
 
 # A failure is shown for this long. After that, opening the page tries again.
@@ -25,6 +28,14 @@ _ABANDONED_SECONDS = 2
 # What a reader waits for never queues behind what is only being got ready.
 _WORKERS = {"asked": 2, "ahead": 1}
 _last_study: dict[str, Study] = {}
+
+
+@dataclass(frozen=True)
+class _Task:
+    stage: Stage[Any]
+    key: str
+    selection: Selection
+    work: Work
 
 
 @dataclass
@@ -51,7 +62,7 @@ class Jobs:
     def prepare(self, entry: Entry) -> None:
         """Get every page ready in the background."""
         with self._guard:
-            self._submit("ahead", entry, Selection(), None)
+            self._submit("ahead", entry, None)
 
     def request(self, entry: Entry, pending: Pending) -> Job:
         key = (entry.version, pending.key)
@@ -64,7 +75,8 @@ class Jobs:
             self._jobs = {
                 k: job for k, job in self._jobs.items() if not job.future.done() or self._failed(k)
             }
-            future = self._submit("asked", entry, pending.study.selection, pending.stage)
+            task = _Task(pending.stage, pending.key, pending.study.selection, pending.study.work)
+            future = self._submit("asked", entry, task)
             self._jobs[key] = Job(future, pending)
             return self._jobs[key]
 
@@ -86,20 +98,20 @@ class Jobs:
         failed = job and job.future.done() and not job.future.cancelled() and job.future.exception()
         return job if job and failed and time.monotonic() - job.wanted < _FAILURE_SECONDS else None
 
-    def _submit(self, pool: str, entry: Entry, *work: Any) -> Future[None]:
+    def _submit(self, pool: str, entry: Entry, task: _Task | None) -> Future[None]:
         if entry.open().is_large:
-            return self._one_by_one[pool].submit(_work_and_end, entry, *work)
+            return self._one_by_one[pool].submit(_work_and_end, entry, task)
         try:
-            return self._pools[pool].submit(_work, entry, *work)
+            return self._pools[pool].submit(_work, entry, task)
         except BrokenExecutor:  # A worker was killed, most likely for want of memory.
             self._pools[pool] = _new_pool(_WORKERS[pool])
-            return self._pools[pool].submit(_work, entry, *work)
+            return self._pools[pool].submit(_work, entry, task)
 
 
-def _work_and_end(entry: Entry, *work: Any) -> None:
+def _work_and_end(entry: Entry, task: _Task | None) -> None:
     """In a process of its own, which returns the gigabytes that an idle worker would keep."""
     with _new_pool(1) as pool:
-        pool.submit(_work, entry, *work).result()
+        pool.submit(_work, entry, task).result()
 
 
 def _new_pool(workers: int) -> ProcessPoolExecutor:
@@ -130,13 +142,13 @@ def follow_parent() -> None:
 
 def _open(entry: Entry) -> Study:
     """The worker keeps its last data set open: most jobs are for the same one."""
-    study = _last_study.get(entry.version) or Study.of(entry)
+    study = _last_study.get(entry.version) or open_study(entry)
     _last_study.clear()
     _last_study[entry.version] = study
     return study
 
 
-def _work(entry: Entry, selection: Selection, stage: Stage[Any] | None) -> None:
+def _work(entry: Entry, task: _Task | None) -> None:
     @contextmanager
     def report(step: Stage[Any]) -> Iterator[None]:
         started = time.monotonic()
@@ -149,8 +161,12 @@ def _work(entry: Entry, selection: Selection, stage: Stage[Any] | None) -> None:
         if (seconds := time.monotonic() - started) > 1:
             print(f"{entry.name}: {step.activity}: done in {seconds:.1f} s", file=sys.stderr)
 
-    study = replace(_open(entry), progress=report).view(selection)
-    if stage is not None:
-        study.store(stage)
-    elif not were_prepared(study):
-        prepare_pages(study)
+    study = replace(_open(entry), progress=report)
+    if task is None:
+        if not were_prepared(study):
+            prepare_pages(study)
+        return
+    study = replace(study, work=task.work).view(task.selection)
+    if study.key(task.stage) != task.key:
+        raise PolardashError("polardash has changed since this dashboard started. Start it again.")
+    study.store(task.stage)

@@ -13,6 +13,7 @@ from polardash.core.study import Pending, StageFailed, Study
 from polardash.errors import InputError, PolardashError, Unavailable
 from polardash.presenting.mask import Mask, is_in_a_name
 from polardash.presenting.presentation import Presentation, mask_for
+from polardash.store.studies import open_study
 from polardash.store.workspace import Entry, Workspace
 from polardash.web.jobs import Jobs
 
@@ -93,7 +94,7 @@ class Library:
     def _opened(self, entry: Entry) -> tuple[Study, Mask | None]:
         with self._guard:
             if entry.version not in self._open:
-                study, mask = Study.of(entry), None
+                study, mask = open_study(entry), None
                 if self.public is not None:
                     present = tuple(n for n in self.public if is_in_a_name(study.data, n))
                     mask = mask_for(entry, study, present)

@@ -65,18 +65,8 @@ def _cached_page(view: View, cache: PageCache, name: str, names: list[str]) -> R
         return _framed(view, page, draw(view), names)
     if name not in PAGES:
         raise InputError(f"There is no page “{name}”.")
-    lenses = [lens.key for lens in view.study.lenses]
-    key = repr(
-        [
-            view.entry.version,
-            lenses,
-            view.library.read_only,
-            view.narrow,
-            name,
-            view.study.selection.query,
-            names,
-        ]
-    )
+    shown = view.entry.version, view.study.view_key, view.library.read_only, view.narrow
+    key = repr([*shown, name, names])
     if known := cache.get(key):
         return Rendered(**known)
     body = _panels(view, PAGES[name])
@@ -87,18 +77,25 @@ def _cached_page(view: View, cache: PageCache, name: str, names: list[str]) -> R
 
 
 def _panels(view: View, page: Page) -> Body:
+    selection = view.study.selection
+    opened = [panel for panel in page.more if panel.name in selection.values("open")]
     # On large data a panel's time goes into numpy, which lets the next one use another core.
     with ThreadPoolExecutor(1 if view.is_small else 3) as pool:
-        outcomes = list(pool.map(partial(outcome_of, view), page.panels))
+        outcomes = list(pool.map(partial(outcome_of, view), [*page.panels, *opened]))
     lead = outcomes[0].answer.finding if outcomes[0].answer else ""
     sections: list[Any] = _other_ties(view)
-    for one in outcomes:
+    for one in outcomes[: len(page.panels)]:
         # A reason that stops several panels is said once, in place of the first.
         stopped = [other for other in outcomes if one.problem and other.problem == one.problem]
         if len(stopped) < min(2, len(outcomes)):
             sections.append(section(one, leads=one is outcomes[0]))
         elif one is stopped[0]:
             sections.append(Markup(html=_notice(view, page, stopped), className="wide"))
+    if page.more and any(one.answer or one.pending for one in outcomes):
+        names = [panel.name for panel in opened]
+        further = render("further", page=page, opened=names, selection=selection)
+        sections.append(Markup(html=further, className="further"))
+        sections += map(section, outcomes[len(page.panels) :])
     described = ""
     with suppress(Pending, PolardashError):
         described = describe(view.study)

@@ -95,8 +95,11 @@ def section(
     parts: list[Any] = [Markup(html=top)]
     if drawing and (painted := canvas(drawing, name, projected, outcome.view.narrow)) is not None:
         parts.append(painted)
+    library = outcome.view.library
+    if answer and answer.actions and library.editable and not still:
+        actions = render("actions", actions=answer.actions, selection=selection)
+        parts.append(Markup(html=actions, className="actions no-export"))
     if answer and not projected:
-        library = outcome.view.library
         footer = render(
             "panel_footer",
             panel=panel,

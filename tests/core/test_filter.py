@@ -37,9 +37,9 @@ def test_a_filter_selects_posts(example, filters, ids):
 @pytest.mark.parametrize(
     ("filters", "message"),
     [
-        ({"side": "up"}, "side must be"),
-        ({"side": ["left", "right"]}, "side must be"),
-        ({"start": pd.Timestamp("2025-03-02 12:00")}, "Write dates as"),
+        ({"side": "up"}, "no side “up”. There are: left, right"),
+        ({"community": 99}, "no community 99"),
+        ({"post.stance": "for"}, "no column “stance”"),
         ({"start": "March"}, "Write dates as"),
         ({"start": "2025-03-02", "end": "2025-03-01"}, "before they start"),
         ({"community": "x"}, "by its number"),

@@ -14,7 +14,8 @@ import polardash
 from polardash.catalog import PANELS
 from polardash.charts.markup import drawing_html
 from polardash.core.result_cache import Memory
-from polardash.core.selection import SHARED_OPTIONS, Selection
+from polardash.core.selection import Selection
+from polardash.core.settings import SHARED_SETTINGS
 from polardash.errors import InputError, Unavailable
 from polardash.report.table_files import write_table
 from tests.support import EXAMPLES, two_camps, written
@@ -117,7 +118,7 @@ def test_every_option_that_a_panel_reads_is_accepted(demo, monkeypatch):
     tables_of(demo.using(account="BrightGridNow")._study)
     monkeypatch.undo()
     assert len(read) > 40
-    demo.using(**dict.fromkeys(read - {*SHARED_OPTIONS}, "1"))
+    demo.using(**dict.fromkeys(read - {*SHARED_SETTINGS}, "1"))
     with pytest.raises(InputError, match="Do you mean “method”"):
         demo.using(metod="leiden")
 

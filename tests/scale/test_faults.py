@@ -7,16 +7,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from polardash import catalog
 from polardash.catalog import PANELS, prepare_pages
 from polardash.core.settings import Settings
 from polardash.core.stage import STAGES
-from polardash.core.study import CORE, Study
+from polardash.core.study import Study
+from polardash.core_study import CORE
 from polardash.errors import PolardashError
 from polardash.features.communities.stages import sweep
-from polardash.features.exports import tables
 from polardash.readers import read_dataset
 from polardash.store import results
 from polardash.store.story import Slide, editing_story, read_story
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 from polardash.web.app import create_app
 from polardash.web.library import Library
@@ -25,8 +27,10 @@ from tests.support import EXAMPLES, ROOT, page_text, two_camps
 # Each child dies with a half-written result, one stage later than the last, until one finishes.
 KILLED_AT_EACH_STAGE = """
 import os, signal, numpy
-from polardash.catalog import prepare_pages
+from polardash.preparing import prepare_pages
 from polardash.core.study import Study
+from polardash.store.studies import open_study
+from polardash.core_study import CORE
 from polardash.store.workspace import Workspace
 import sknetwork, sklearn.ensemble
 
@@ -38,7 +42,7 @@ def save_one_then_die(file, **arrays):
 while not (child := os.fork()) or os.waitpid(child, 0)[1]:
     if not child:
         numpy.savez = save_one_then_die
-        prepare_pages(Study.of(Workspace().entry("town")))
+        prepare_pages(open_study(Workspace().entry("town")))
         os._exit(0)
     kills += 1
     assert kills < 300
@@ -60,16 +64,16 @@ def entry():
 
 def outcome(study):
     return (
-        tables.summary(study),
-        tables.table(study, "accounts").to_csv(),
-        tables.table(study, "against_chance").to_csv(),
+        catalog.RECORDS["summary"](study),
+        catalog.table(study, "accounts").to_csv(),
+        catalog.table(study, "against_chance").to_csv(),
     )
 
 
 def test_a_kill_at_each_stage(entry):
     kills = subprocess.check_output([sys.executable, "-c", KILLED_AT_EACH_STAGE], cwd=ROOT)
     assert int(kills) > 20
-    assert outcome(replace(Study.of(entry), computes=False)) == outcome(Study(entry.open()))
+    assert outcome(replace(open_study(entry), computes=False)) == outcome(Study(entry.open()))
     assert read_story(entry.folder).slides[0].note == "keep"
 
 
@@ -89,11 +93,12 @@ def test_every_result_corrupt_under_a_running_server(entry):
 
 def test_two_analyses_at_once_compute_each_stage_once(entry):
     script = (
-        "import contextlib, dataclasses; from polardash.core.study import Study;"
+        "import contextlib, dataclasses; from polardash.core_study import CORE;"
+        "from polardash.store.studies import open_study;"
         "from polardash.store.workspace import Workspace; study = "
-        "Study.of(Workspace().entry('town'));"
+        "open_study(Workspace().entry('town'));"
         "report = lambda stage: contextlib.nullcontext(print(stage.name + '\\n', end=''));"
-        "input(); dataclasses.replace(study, progress=report).run()"
+        "input(); dataclasses.replace(study, progress=report).run(CORE)"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": ROOT}
     runs = [subprocess.Popen([sys.executable, "-c", script], **pipes) for _ in range(2)]
@@ -101,16 +106,16 @@ def test_two_analyses_at_once_compute_each_stage_once(entry):
         print(file=run.stdin, flush=True)
     computed = [name for run in runs for name in run.communicate()[0].split()]
     assert len(computed) == len(set(computed)) and {stage.name for stage in CORE} <= set(computed)
-    assert outcome(Study.of(entry)) == outcome(Study(entry.open()))
+    assert outcome(open_study(entry)) == outcome(Study(entry.open()))
 
 
 def test_a_failed_stage_stops_only_its_own_panels(entry, monkeypatch):
     monkeypatch.setitem(vars(STAGES["sweep"]), "run", lambda **_: 1 / 0)
     with pytest.raises(PolardashError, match="Sweeping the resolution failed: division by zero"):
-        prepare_pages(Study.of(entry))
-    assert PANELS["leaderboard"].answer(replace(Study.of(entry), computes=False)).finding
+        prepare_pages(open_study(entry))
+    assert PANELS["leaderboard"].answer(replace(open_study(entry), computes=False)).finding
     monkeypatch.undo()
-    assert len(Study.of(entry).get(sweep).resolution) == 12
+    assert len(open_study(entry).get(sweep).resolution) == 12
 
 
 def test_results_that_were_used_longest_ago_make_room(tmp_path, monkeypatch):

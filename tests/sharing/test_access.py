@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from polardash.core.study import Study
+from polardash.core_study import CORE
+from polardash.store.studies import open_study
 from polardash.web.access import Access
 from tests.support import page_request, page_text
 
@@ -58,7 +59,7 @@ def test_a_cross_site_write_is_refused(dashboard, workspace, headers):
 
 
 def test_read_only_changes_and_computes_nothing(dashboard, workspace):
-    Study.of(workspace.entry("demo")).run()
+    open_study(workspace.entry("demo")).run(CORE)
     client, before = dashboard(read_only=True), set(workspace.root.rglob("*"))
     writes = [
         (m, path) for m, path in every_route(client) if m != "GET" and "_dash-update" not in path

@@ -10,23 +10,23 @@ import pandas as pd
 import pytest
 from plotly.offline import get_plotlyjs
 
+from polardash import catalog
 from polardash.catalog import PAGES, PANELS
 from polardash.core.privacy import HIDDEN
 from polardash.core.selection import Selection
 from polardash.core.settings import Settings
-from polardash.core.study import Study
 from polardash.errors import InputError, PolardashError, Unavailable
-from polardash.features.exports import tables
 from polardash.presenting.presentation import Presentation, mask_for
 from polardash.report.document import html_report
 from polardash.report.downloads import export_file
 from polardash.store.story import Slide, editing_story
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 from tests.support import ROOT, page_text, written
 
 
 def masked(entry, public=()):
-    study = Study.of(entry)
+    study = open_study(entry)
     return Presentation.of(entry, study, mask_for(entry, study, public))
 
 
@@ -68,7 +68,7 @@ def test_congress_report_and_exports_name_no_one(stored_congress):
         html_report(shown, everything).decode().replace(get_plotlyjs(), "")
         for everything in (False, True)
     ]
-    for name in (*tables.RECORDS, *tables.TABLES, *PANELS):
+    for name in (*catalog.RECORDS, *catalog.TABLES, *PANELS):
         for options in ("", "terms=hashtags", "terms=mentions") if name == "word_table" else ("",):
             try:
                 texts.append(
@@ -98,8 +98,8 @@ def test_congress_report_and_exports_name_no_one(stored_congress):
 
 @pytest.mark.parametrize("panel", ["state_map", "region_ranking"])
 def test_small_regions_are_left_out(stored_congress, panel):
-    real = tables.table(Study.of(stored_congress), panel)
-    shown = tables.table(masked(stored_congress).study, panel)
+    real = catalog.table(open_study(stored_congress), panel)
+    shown = catalog.table(masked(stored_congress).study, panel)
     assert real.accounts.min() < 10
     assert set(shown.region) == set(real.region[real.accounts >= 10])
 
@@ -109,9 +109,9 @@ def test_small_groups_are_left_out(workspace):
     community = (Selection.parse(f"community={n}") for n in range(1, 9))
     left_out = 0
     for selection in community:
-        real = tables.table(Study.of(entry).view(selection), "group_sizes")
+        real = catalog.table(open_study(entry).view(selection), "group_sizes")
         small = real.accounts.between(1, 9)
-        assert set(tables.table(shown.view(selection), "group_sizes").group) == set(
+        assert set(catalog.table(shown.view(selection), "group_sizes").group) == set(
             real.group[~small]
         )
         left_out += small.sum()
@@ -120,7 +120,7 @@ def test_small_groups_are_left_out(workspace):
 
 @pytest.mark.parametrize("panel", ["group_hashtags", "related_hashtags"])
 def test_hidden_hashtags_are_not_listed(stored_congress, panel):
-    assert HIDDEN not in set(tables.table(masked(stored_congress).study, panel).hashtag)
+    assert HIDDEN not in set(catalog.table(masked(stored_congress).study, panel).hashtag)
 
 
 def test_a_typed_name_goes_whole_and_a_word_of_one_can_be_kept(stored_congress):
@@ -137,12 +137,12 @@ def test_a_typed_name_goes_whole_and_a_word_of_one_can_be_kept(stored_congress):
 
 def test_the_numbers_stay_and_public_accounts_keep_their_names(workspace):
     entry = workspace.entry("demo")
-    real, hidden = Study.of(entry), masked(entry, ("@brightgridnow",)).study
+    real, hidden = open_study(entry), masked(entry, ("@brightgridnow",)).study
     assert written(export_file, hidden, "summary", ".json") == written(
         export_file, real, "summary", ".json"
     )
     before, after = (
-        tables.table(study, "word_table").set_index("word").z for study in (real, hidden)
+        catalog.table(study, "word_table").set_index("word").z for study in (real, hidden)
     )
     assert HIDDEN not in after and len(after) > 500 and (after == before[after.index]).all()
     accounts = pd.read_csv(io.BytesIO(written(export_file, hidden, "accounts", ".csv")))

@@ -9,20 +9,20 @@ import pytest
 
 import polardash
 from polardash.core.selection import Selection
-from polardash.core.study import Study
 from polardash.errors import PolardashError
 from polardash.features.communities.stages import community_names, membership
 from polardash.presenting.presentation import Presentation
 from polardash.report.downloads import export_file
 from polardash.store import story as storage
 from polardash.store.story import Slide, editing_story, read_story
+from polardash.store.studies import open_study
 from tests.core.test_panel_contract import HOSTILE, check_every_panel
 from tests.support import page_text, written
 
 
 def shown(workspace):
     entry = workspace.entry("demo")
-    return Presentation.of(entry, Study.of(entry))
+    return Presentation.of(entry, open_study(entry))
 
 
 def rename(client, kind, number, text, was=""):
@@ -41,7 +41,7 @@ def test_a_name_and_a_pin_follow_the_members_to_another_number(dashboard, worksp
     # The same community under another number, as after another run.
     with editing_story(workspace.entry("demo").folder) as story:
         story.slides[0].query = "community=2"
-    assert shown(workspace).slide_view(story.slides[0]).selection.communities == [6]
+    assert shown(workspace).slide_view(story.slides[0]).selection.values("community") == ["6"]
     study = shown(workspace).study.view(Selection.parse("method=infomap"))
     number = study.get(membership)[study.data.find(leader)]
     assert study.get(community_names)[number] == "Town halls"

@@ -12,12 +12,14 @@ from click.testing import CliRunner
 from polardash.cli.managing import list_
 from polardash.core.selection import Selection
 from polardash.core.settings import Settings
-from polardash.core.study import Pending, Study
+from polardash.core.study import Pending
+from polardash.core_study import CORE
 from polardash.errors import PolardashError
 from polardash.features.ties.stages import centralities, graph
 from polardash.readers import read_dataset
 from polardash.store import workspace as storage
 from polardash.store.names import free_name, is_name
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 from tests.support import EXAMPLES
 
@@ -29,8 +31,8 @@ def entry():
 
 def computed(entry, query=""):
     names = []
-    study = replace(Study.of(entry), progress=lambda stage: nullcontext(names.append(stage.name)))
-    study.view(Selection.parse(query)).run()
+    study = replace(open_study(entry), progress=lambda stage: nullcontext(names.append(stage.name)))
+    study.view(Selection.parse(query)).run(CORE)
     return set(names)
 
 
@@ -45,15 +47,15 @@ def test_only_what_a_setting_touches_is_computed_again(entry):
 
 
 def test_a_corrupt_result_is_computed_again(entry):
-    expected = Study.of(entry).get(centralities).pagerank
+    expected = open_study(entry).get(centralities).pagerank
     path = next(entry.results_folder.glob("centralities-*.npz"))
     path.write_bytes(path.read_bytes().replace(expected.tobytes(), expected[::-1].tobytes()))
-    assert (Study.of(entry).get(centralities).pagerank == expected).all()
+    assert (open_study(entry).get(centralities).pagerank == expected).all()
 
 
 def test_a_study_that_may_not_compute_says_what_it_lacks(entry):
     with pytest.raises(Pending):
-        replace(Study.of(entry), computes=False).get(graph)
+        replace(open_study(entry), computes=False).get(graph)
 
 
 def test_other_data_under_a_taken_name_is_refused_unless_it_replaces(entry):

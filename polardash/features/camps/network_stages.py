@@ -7,7 +7,8 @@ import numpy as np
 from polardash.core.dataset import Dataset
 from polardash.core.stage import stage
 from polardash.features.camps.methods.lean import network_lean
-from polardash.methods.graph import Graph, adjacency, edge_ends
+from polardash.features.ties.stages import Graph
+from polardash.methods.graph import adjacency, edge_ends
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
-from scipy import sparse
 
 from polardash.core.dataset import NONE, REPOST, Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.settings import Settings
 from polardash.core.stage import stage
 from polardash.errors import InputError, Unavailable
 from polardash.features.camps.methods.followership import Followership, followership
 from polardash.features.text.methods.links import LinkSums, link_sums
-from polardash.features.text.stages import parse_languages
+from polardash.features.text.stages import TextSites
 
 LABEL_COLUMNS = ("side", "label", "leaning")
 _POLE_WORDS = {"left": -1, "liberal": -1, "progressive": -1, "right": 1, "conservative": 1}
@@ -35,7 +35,7 @@ class GivenLabels:
     anchored: bool
 
 
-@stage("Scoring follows")
+@stage("Scoring follows", text=fixed_terms)
 def follow_scores(data: Dataset, outlets: tuple[str, ...]) -> Followership:
     follower, followed = data.follows
     if outlets:
@@ -50,7 +50,7 @@ def follow_scores(data: Dataset, outlets: tuple[str, ...]) -> Followership:
 
 
 @stage("Scoring links")
-def shared_links(data: Dataset, text_sites: sparse.csr_array) -> SharedLinks:
+def shared_links(data: Dataset, text_sites: TextSites) -> SharedLinks:
     if "political" not in data.domains.column_names:
         raise Unavailable("The domain list has no “political” column.")
     posts, rating = data.posts, data.domains["political"].to_numpy()
@@ -64,7 +64,7 @@ def shared_links(data: Dataset, text_sites: sparse.csr_array) -> SharedLinks:
     return SharedLinks(shared, own)
 
 
-@stage("Reading given labels")
+@stage("Reading given labels", text=fixed_terms)
 def given_labels(
     data: Dataset, labels: str, left: tuple[str, ...], right: tuple[str, ...]
 ) -> GivenLabels:
@@ -112,8 +112,7 @@ def named_poles(
 
 
 def check_names(data: Dataset, settings: Settings) -> None:
-    """Refuse settings that name accounts, columns or languages that are not there."""
-    parse_languages(settings.language)
+    """Refuse settings that name accounts or columns that are not there."""
     try:
         labels = given_labels.run(data, settings.labels, settings.left, settings.right)
     except Unavailable:
@@ -121,4 +120,3 @@ def check_names(data: Dataset, settings: Settings) -> None:
     if settings.left or settings.right:
         named_poles(data, settings.left, settings.right, labels)
     find_accounts(data, settings.outlets, "--outlets")
-    find_accounts(data, settings.leaders, "--leaders")

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from polardash.core.dataset import Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.camps.methods import sides
@@ -13,8 +14,9 @@ from polardash.features.camps.methods.followership import PAPER_OUTLETS, Followe
 from polardash.features.camps.methods.sides import Source
 from polardash.features.camps.network_stages import NetworkSides
 from polardash.features.camps.sources import GivenLabels, SharedLinks, named_poles
+from polardash.features.ties.stages import Graph
 from polardash.methods import mixing
-from polardash.methods.graph import Graph, edge_ends
+from polardash.methods.graph import edge_ends
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Scores:
         return next((source for source in self.sources if source.name == name), None)
 
 
-@stage("Combining the scores")
+@stage("Combining the scores", text=fixed_terms)
 def scores(
     data: Dataset,
     left: tuple[str, ...],
@@ -129,7 +131,7 @@ def _direction_of_outlets(data: Dataset, placed: np.ndarray) -> int:
     return left if left == right else 0
 
 
-@stage("Choosing independent evidence")
+@stage("Choosing independent evidence", text=fixed_terms)
 def evidence(graph: Graph, scores: Scores) -> Source:
     """The scores to set against the graph. Its own sides would agree with it by construction."""
     source, target = (graph.accounts[end] for end in edge_ends(graph.weights))

@@ -11,7 +11,8 @@ from polardash.core.study import Study
 from polardash.features.camps import accounts
 from polardash.features.camps.methods.sides import Source
 from polardash.features.camps.stages import evidence, scores
-from polardash.features.communities.stages import membership
+from polardash.features.ties.stages import graph
+from polardash.methods.counting import marked
 from polardash.methods.graph import edge_ends
 
 
@@ -62,7 +63,7 @@ def evidence_controls(study: Study) -> tuple[Choice, ...]:
 def scored_pairs(study: Study) -> tuple[np.ndarray, np.ndarray]:
     """The graph's distinct ties that are selected and have the chosen score at both ends."""
     ties, count = study.scope.ties, study.data.account_count
-    usable = chosen_evidence(study).covered & (study.get(membership) > 0)
+    usable = chosen_evidence(study).covered & marked(study.get(graph).accounts, count)
     ties = ties.where((usable & study.scope.members)[ties.source])
     ties = ties.where(usable[ties.target] & (ties.weight > 0))
     return edge_ends(sparse.csr_array((ties.weight, (ties.source, ties.target)), (count, count)))

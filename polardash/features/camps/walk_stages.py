@@ -7,7 +7,8 @@ import numpy as np
 from polardash.core.dataset import Dataset
 from polardash.core.stage import stage
 from polardash.features.camps.stages import Scores
-from polardash.methods.graph import Graph, adjacency
+from polardash.features.ties.stages import Graph
+from polardash.methods.graph import adjacency
 from polardash.methods.random_walk import hitting_time_score, node_rwc
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from polardash.core.dataset import Dataset
+from polardash.core.privacy import remade
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.camps.methods.sides import Source
 from polardash.features.camps.stages import Scores
+from polardash.features.ties.stages import Graph
 from polardash.methods import community_detection as detection
 from polardash.methods.community_detection import shannon_diversity
-from polardash.methods.graph import Graph
 from polardash.parallel import spread
 
 
@@ -33,7 +34,7 @@ def membership(data: Dataset, graph: Graph, communities: detection.Communities) 
     return graph.per_account(communities.label, data.account_count, 0)
 
 
-@stage("Naming communities")
+@stage("Naming communities", text=remade)
 def community_names(data: Dataset, graph: Graph, communities: detection.Communities) -> list[str]:
     """Each community by its two most reposted accounts. Entry 0 stands for no community."""
     received = graph.received

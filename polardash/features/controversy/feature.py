@@ -1,5 +1,6 @@
 """The Controversy page, and the verdict as a record."""
 
+from polardash.core.feature import Feature
 from polardash.core.panel import HOW_POLARIZED, Page
 from polardash.features.controversy.panels import against_chance, exposure, latent
 from polardash.features.controversy.verdict_record import record
@@ -7,21 +8,24 @@ from polardash.features.network.panels import network_map
 from polardash.features.subjects.panels import divisive_subjects, related_hashtags, sentiment_spread
 from polardash.features.verdict.panels import polarization
 
-PAGES = (
-    Page(
-        "controversy",
-        HOW_POLARIZED,
-        (
-            against_chance.against_chance,
-            polarization,
-            exposure.camp_exposure,
-            network_map.whole_map,
-            divisive_subjects,
-            related_hashtags,
-            sentiment_spread,
-            latent.latent_ideology,
-            latent.ideology_axes,
+FEATURE = Feature(
+    pages=(
+        Page(
+            "controversy",
+            HOW_POLARIZED,
+            (
+                against_chance.against_chance,
+                polarization,
+                exposure.camp_exposure,
+                network_map.whole_map,
+                divisive_subjects,
+                related_hashtags,
+                sentiment_spread,
+                latent.latent_ideology,
+                latent.ideology_axes,
+            ),
         ),
     ),
+    records={"verdict": record},
+    options=("axes", "measures"),
 )
-RECORDS = {"verdict": record}

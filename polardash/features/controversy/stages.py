@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import InputError, Unavailable
-from polardash.features.camps.methods.sides import Source
+from polardash.features.camps.stages import Source
 from polardash.features.controversy.methods.band import Comparison
 from polardash.features.controversy.methods.camp_count import Camps, find_camps
 from polardash.features.controversy.methods.euclidean import against_shuffled_opinions
@@ -12,7 +13,7 @@ from polardash.features.controversy.methods.latent_ideology import LatentIdeolog
 from polardash.features.controversy.methods.measures import CHEAP_MEASURES, MEASURES
 from polardash.features.controversy.methods.nulls import against_null
 from polardash.features.controversy.methods.splits import SPLITS
-from polardash.features.verdict.methods.judgement import Verdict
+from polardash.features.verdict.stages import Verdict
 from polardash.methods.graph import Graph, adjacency
 from polardash.parallel import spread
 
@@ -20,12 +21,12 @@ from polardash.parallel import spread
 FEWEST_NODES = 20
 
 
-@stage("Measuring controversy against chance")
+@stage("Measuring controversy against chance", text=fixed_terms)
 def controversy_measures(selected_graph: Graph, option_split: str, seed: int) -> list[Comparison]:
     return _against_null(selected_graph, CHEAP_MEASURES, option_split, seed)
 
 
-@stage("Measuring betweenness and embedding controversy")
+@stage("Measuring betweenness and embedding controversy", text=fixed_terms)
 def costly_measures(selected_graph: Graph, option_split: str, seed: int) -> list[Comparison]:
     names = tuple(name for name in MEASURES if name not in CHEAP_MEASURES)
     return _against_null(selected_graph, names, option_split, seed)
@@ -37,7 +38,7 @@ def _against_null(graph: Graph, names: tuple[str, ...], split: str, seed: int) -
     return against_null(_large_enough(graph), names, split or "default", seed, mapper=spread)
 
 
-@stage("Measuring the distance between opinions")
+@stage("Measuring the distance between opinions", text=fixed_terms)
 def opinion_distance(selected_graph: Graph, evidence: Source, seed: int) -> Comparison:
     opinion = evidence.values[_large_enough(selected_graph).accounts]
     if evidence.name == "network" or np.count_nonzero(np.abs(opinion) > 0) < 2:

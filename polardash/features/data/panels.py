@@ -7,9 +7,9 @@ import pandas as pd
 from polardash.charts import wording
 from polardash.charts.drawings import Cell, Tile, Tiles
 from polardash.charts.wording import counted, number
+from polardash.core.dates import spell
 from polardash.core.grids import Column, grid, text_column
 from polardash.core.panel import Answer, panel
-from polardash.core.selection import spell
 from polardash.core.study import Study
 from polardash.readers.receipt import of_posts
 

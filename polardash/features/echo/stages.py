@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from polardash.core.dataset import NONE, REPOST, Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import InputError, Unavailable
 from polardash.features.camps.sources import SharedLinks
@@ -16,9 +17,10 @@ from polardash.features.echo.methods import chambers
 from polardash.features.echo.methods.role_prediction import Accuracy, cross_validate
 from polardash.features.text.methods.tokens import Terms
 from polardash.features.text.stages import HASHTAG, WORD, WordKinds
+from polardash.features.ties.stages import Graph
 from polardash.methods.centrality import Centrality
 from polardash.methods.clustering import local_clustering
-from polardash.methods.graph import Graph, adjacency
+from polardash.methods.graph import adjacency
 
 PAPER_DELTA = 0.3
 # Follows that place fewer accounts than this give way to reposts, if those place more.
@@ -53,7 +55,7 @@ class Diets:
         return {f"{delta:g}": delta for delta in (default, *chambers.THRESHOLDS)}
 
 
-@stage("Comparing what accounts post and receive")
+@stage("Comparing what accounts post and receive", text=fixed_terms)
 def diets(data: Dataset, shared_links: SharedLinks) -> Diets:
     production, reposts = chambers.diet(shared_links.own), data.ties("repost")
     consumption, placed = {}, {}
@@ -76,7 +78,7 @@ def diets(data: Dataset, shared_links: SharedLinks) -> Diets:
     return Diets(production, {name: consumption[name] for name in order if placed[name]})
 
 
-@stage("Describing accounts")
+@stage("Describing accounts", text=fixed_terms)
 def account_traits(
     data: Dataset, graph: Graph, centralities: Centrality, scores: Scores
 ) -> dict[str, np.ndarray]:
@@ -113,7 +115,7 @@ def account_traits(
     return traits
 
 
-@stage("Predicting partisans and gatekeepers")
+@stage("Predicting partisans and gatekeepers", text=fixed_terms)
 def role_accuracy(
     data: Dataset,
     diets: Diets,

@@ -1,29 +1,21 @@
 """Whole tables and summaries, for the command line, the downloads and the Python API."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from polardash.catalog import PANELS
+from polardash.core.columns import all_signals
 from polardash.core.dataset import NONE, QUOTE, REPLY, REPOST
-from polardash.core.panel import Tables
 from polardash.core.study import Study
-from polardash.errors import InputError
+from polardash.errors import Unavailable
 from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.stages import assortativity, evidence, scores
 from polardash.features.communities.account_table import account_table, as_integers
 from polardash.features.communities.stages import communities
-from polardash.features.controversy import feature as controversy
-from polardash.features.ideology import feature as ideology
-from polardash.features.switchers import feature as switchers
 from polardash.features.ties import stages as tie_stages
-from polardash.features.timeline import feature as timeline
-from polardash.features.topics import feature as topics
-from polardash.features.topics.stages import text_topics
 from polardash.methods.graph import edge_ends
 
 
@@ -69,11 +61,7 @@ def account_rows(study: Study) -> pd.DataFrame:
     table["score_source"] = pd.Series(origin, dtype="str").str[1:].replace("", None)
     first = ["account", "side", "score", "score_source"]
     table = table[first + [name for name in table.columns if name not in first]]
-    for name, column in study.data.attributes.items():
-        table[f"given_{name}" if name in table else name] = pd.Series(
-            column.take(rows).dictionary_decode(), dtype="str"
-        )
-    return table
+    return _with_signals(study, table, rows, of_accounts=True)
 
 
 def post_rows(study: Study) -> pd.DataFrame:
@@ -83,12 +71,10 @@ def post_rows(study: Study) -> pd.DataFrame:
     def column(values: pa.Array, places: np.ndarray) -> pd.Series:
         return pd.Series(values.take(pa.array(places, mask=places == NONE)), dtype="str")
 
-    found = study.optional(text_topics)
-    topic = found.of(posts.text[rows]).astype(np.int64) if found else None
     kind = posts.kind[rows]
     flags, kinds = (REPOST, REPLY, QUOTE), pa.array(["repost", "reply", "quote", "post"])
     target = np.where(posts.target[rows] == NONE, posts.quoted[rows], posts.target[rows])
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "id": column(data.post_ids, rows),
             "author": column(data.handles, posts.author[rows]),
@@ -96,9 +82,27 @@ def post_rows(study: Study) -> pd.DataFrame:
             "kind": column(kinds, np.select([kind & flag != 0 for flag in flags], range(3), 3)),
             "target_author": column(data.handles, target),
             "text": column(data.texts, posts.text[rows]),
-            "topic": None if topic is None else pd.arrays.IntegerArray(topic, topic == 0),
         }
     )
+    return _with_signals(study, table, rows, of_accounts=False)
+
+
+def _with_signals(
+    study: Study, table: pd.DataFrame, rows: np.ndarray, of_accounts: bool
+) -> pd.DataFrame:
+    """A column per signal, empty if the data cannot give it. The user's own come last."""
+    for signal in all_signals(study.data):
+        if not signal.exported or (signal.level == "account") != of_accounts:
+            continue
+        name = signal.name
+        if signal.stage is None:
+            name = name.partition(".")[2]
+            name = f"given_{name}" if name in table else name
+        try:
+            table[name] = signal.column(study, rows)
+        except Unavailable:
+            table[name] = None
+    return table
 
 
 def edge_rows(study: Study) -> pd.DataFrame:
@@ -121,28 +125,3 @@ def without_nan(value: Any) -> Any:
         return [without_nan(part) for part in value]
     value = value.item() if isinstance(value, np.generic) else value
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-RECORDS: dict[str, Callable[[Study], dict[str, Any]]] = {"summary": summary, **controversy.RECORDS}
-TABLES: Tables = {
-    "accounts": account_rows,
-    "posts": post_rows,
-    "edges": edge_rows,
-    **topics.TABLES,
-    **ideology.TABLES,
-    **timeline.TABLES,
-    **switchers.TABLES,
-}
-
-
-def table(study: Study, name: str) -> pd.DataFrame:
-    """A whole table, or the table behind a panel."""
-    if name in TABLES:
-        return TABLES[name](study)
-    if name in PANELS:
-        return PANELS[name].answer(study).whole_table()
-    if name in RECORDS:
-        return pd.json_normalize(RECORDS[name](study))
-    raise InputError(
-        f"There is no table “{name}”. There are: {', '.join([*RECORDS, *TABLES, *PANELS])}."
-    )

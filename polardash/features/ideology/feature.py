@@ -1,22 +1,28 @@
 """The Ideology page and its export tables."""
 
-from polardash.core.panel import BETWEEN_WHOM, Page, Tables
+from polardash.core.feature import Feature
+from polardash.core.panel import BETWEEN_WHOM, Page
 from polardash.features.ideology.panels import accuracy, dimensions, groups, regions
+from polardash.features.ideology.signals import GROUP
 from polardash.features.ideology.table import ideology_rows
 
-PAGES: tuple[Page, ...] = (
-    Page(
-        "ideology",
-        BETWEEN_WHOM,
-        (
-            groups.group_sizes,
-            dimensions.ideology_distributions,
-            dimensions.ideology_pairs,
-            groups.group_hashtags,
-            regions.state_map,
-            regions.region_ranking,
-            accuracy.ideology_methods,
+FEATURE = Feature(
+    pages=(
+        Page(
+            "ideology",
+            BETWEEN_WHOM,
+            (
+                groups.group_sizes,
+                dimensions.ideology_distributions,
+                dimensions.ideology_pairs,
+                groups.group_hashtags,
+                regions.state_map,
+                regions.region_ranking,
+                accuracy.ideology_methods,
+            ),
         ),
     ),
+    tables={"ideology": ideology_rows},
+    signals=(GROUP,),
+    options=("groups", "ideology_from", "region"),
 )
-TABLES: Tables = {"ideology": ideology_rows}

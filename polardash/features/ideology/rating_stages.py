@@ -8,11 +8,13 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from polardash.core.dataset import NONE, Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.settings import DIMENSIONS, OUTLET_ACCOUNTS
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.ideology.methods.training_labels import on_unit_scale
 from polardash.features.text.methods.links import LinkSums, link_sums, site_name
+from polardash.features.text.stages import TextSites
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ class LinkRatings:
         return link_sums(self.sites, self.rating[dimension], author, text, data.account_count)
 
 
-@stage("Rating links")
-def link_ratings(data: Dataset, text_sites: sparse.csr_array) -> LinkRatings:
+@stage("Rating links", text=fixed_terms)
+def link_ratings(data: Dataset, text_sites: TextSites) -> LinkRatings:
     linked, rating = text_sites.sum(axis=0) > 0, {}
     for name in (n for n in data.domains.column_names if n not in ("domain", OUTLET_ACCOUNTS)):
         values = data.domains[name].to_numpy()

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from polardash.core.dataset import NONE, Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.ideology.methods.places import Gazetteer, State
@@ -37,7 +38,7 @@ def gazetteer() -> Gazetteer:
     )
 
 
-@stage("Placing accounts in states")
+@stage("Placing accounts in states", text=fixed_terms)
 def us_states(data: Dataset) -> States:
     """A column of states comes first. Profile locations fill its gaps."""
 

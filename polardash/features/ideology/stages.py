@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from polardash.core.dataset import NONE, REPOST, Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.ideology import pretrained
@@ -90,7 +91,7 @@ class _Content:
         }
 
 
-@stage("Scoring ideology", version=2)
+@stage("Scoring ideology", text=fixed_terms)
 def ideology_scores(
     data: Dataset,
     link_ratings: LinkRatings,
@@ -125,7 +126,7 @@ def ideology_scores(
         return dict(zip(link_ratings.rating, pool.map(dimension, link_ratings.rating), strict=True))
 
 
-@stage("Grouping accounts by ideology")
+@stage("Grouping accounts by ideology", text=fixed_terms)
 def ideology_groups(data: Dataset, ideology_scores: dict[str, Dimension]) -> Groups:
     scores = {name: dimension.score for name, dimension in ideology_scores.items()}
     found = Groups(*groups(scores, data.account_count))

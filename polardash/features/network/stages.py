@@ -4,7 +4,8 @@ import numpy as np
 
 from polardash.core.stage import stage
 from polardash.features.camps.stages import Scores
-from polardash.methods.graph import Graph, adjacency
+from polardash.features.ties.stages import Graph
+from polardash.methods.graph import adjacency
 from polardash.methods.layout import layout
 
 

@@ -8,14 +8,15 @@ import pandas as pd
 from polardash.charts.drawings import Cell, Post, PostList
 from polardash.charts.wording import counted, listing, number, percent
 from polardash.core.dataset import NO_TIME, NONE, REPOST
+from polardash.core.dates import spell
 from polardash.core.grids import Paging
 from polardash.core.panel import Answer, Search, panel
 from polardash.core.selected import selected_posts
-from polardash.core.selection import spell
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps import accounts
 from polardash.features.camps.side_names import sides_of
+from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.text.stages import terms
 from polardash.methods import counting
 
@@ -30,7 +31,7 @@ _LONG_LINK = re.compile(r"https?://(?:www\.)?([^/\s]+)/\S{12,}")
     wide=True,
 )
 def top_posts(study: Study) -> Answer:
-    return text_list(study, accounts.selected_copies(study), "posts", study.selection.keywords)
+    return text_list(study, accounts.selected_copies(study), "posts", KEYWORDS.of(study))
 
 
 @panel(
@@ -42,7 +43,7 @@ def word_posts(study: Study) -> Answer:
     study.get(terms)
     search = Search("word", "Type a word")
     word, posts = study.selection.get(search.name), selected_posts(study)
-    posts = posts.compress(study.scope.containing(word)[posts]) if word else posts[:0]
+    posts = posts.compress(KEYWORDS.mask(study, [word])[posts]) if word else posts[:0]
     if not len(posts):
         finding = (
             f"No selected post contains “{word}”." if word else "Click any word to read its posts."
@@ -76,7 +77,7 @@ def text_list(
 ) -> Answer:
     """The same, from each text's posts by side −1, by no side, and by side +1."""
     study.get(terms)
-    if study.hidden:
+    if study.mask:
         raise Unavailable(
             "Accounts are pseudonymous, so posts are left out: their words would find them."
         )

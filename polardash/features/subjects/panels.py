@@ -22,6 +22,7 @@ from polardash.features.subjects.stages import (
     sentiment,
     topic_controversy,
 )
+from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.topics.stages import text_topics
 from polardash.features.verdict.methods.judgement import POLARIZED
@@ -113,7 +114,7 @@ def divisive_subjects(study: Study) -> Answer:
 )
 def related_hashtags(study: Study) -> Answer:
     kin = study.get(hashtag_kin)
-    chosen = [word.strip() for word in study.selection.keywords.split(",") if word.strip()]
+    chosen = [word.strip() for word in KEYWORDS.of(study).split(",") if word.strip()]
     places = {name.lower(): place for place, name in enumerate(kin.names)}
     known = (places.get("#" + word.lower().removeprefix("#")) for word in chosen)
     seed = next((place for place in known if place is not None), None)

@@ -1,7 +1,7 @@
 """Stages on what divides: hashtags by controversy, their kin, and the texts' sentiment."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from polardash.core.dataset import NONE, Dataset
+from polardash.core.privacy import HIDDEN, Veil
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.camps.stages import Scores
@@ -47,7 +48,16 @@ class Kin:
     texts: np.ndarray
 
 
-@stage("Ranking hashtags by controversy")
+def _common_names(veil: Veil, found: Subjects | Kin) -> Subjects | Kin:
+    return replace(found, names=list(map(veil.word, found.names)))
+
+
+def _unnamed(veil: Veil, found: Subjects) -> Subjects:
+    """Panels take the topics' names from the topics."""
+    return replace(found, names=[HIDDEN] * len(found.names))
+
+
+@stage("Ranking hashtags by controversy", text=_common_names)
 def hashtag_controversy(
     data: Dataset, terms: Terms, hashtags: Hashtags, scores: Scores, relation: str, seed: int
 ) -> Subjects:
@@ -64,7 +74,7 @@ def hashtag_controversy(
     return _judge_subjects(data, scores, relation, names, masks, seed)
 
 
-@stage("Ranking topics by controversy")
+@stage("Ranking topics by controversy", text=_unnamed)
 def topic_controversy(
     data: Dataset, text_topics: Topics, scores: Scores, relation: str, seed: int
 ) -> Subjects:
@@ -95,7 +105,7 @@ def _judge_subjects(
     return Subjects(names, np.array(sizes), verdicts, divides)
 
 
-@stage("Relating hashtags")
+@stage("Relating hashtags", text=_common_names)
 def hashtag_kin(terms: Terms, word_kinds: WordKinds, hashtags: Hashtags) -> Kin:
     texts = hashtags.used.sum(axis=0)
     chosen = np.argsort(-texts, kind="stable")[:COMPARED_HASHTAGS]

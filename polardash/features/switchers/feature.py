@@ -1,25 +1,29 @@
 """The Switchers page and its export tables."""
 
-from polardash.core.panel import HOW_CHANGING, Page, Tables
+from polardash.core.feature import Feature
+from polardash.core.panel import HOW_CHANGING, Page
 from polardash.features.switchers.panels import flows, lists, maps, prediction, rates
 
-PAGES = (
-    Page(
-        "switchers",
-        HOW_CHANGING,
-        (
-            rates.switching,
-            flows.side_flows,
-            rates.switch_noise,
-            lists.side_switchers,
-            flows.community_flows,
-            maps.first_period_map,
-            maps.second_period_map,
-            lists.community_switchers,
-            prediction.switch_prediction,
-            prediction.switch_importance,
-            prediction.switcher_pagerank,
+FEATURE = Feature(
+    pages=(
+        Page(
+            "switchers",
+            HOW_CHANGING,
+            (
+                rates.switching,
+                flows.side_flows,
+                rates.switch_noise,
+                lists.side_switchers,
+                flows.community_flows,
+                maps.first_period_map,
+                maps.second_period_map,
+                lists.community_switchers,
+                prediction.switch_prediction,
+                prediction.switch_importance,
+                prediction.switcher_pagerank,
+            ),
         ),
     ),
+    tables={"switchers": lists.switcher_rows, "community_changers": lists.changer_rows},
+    options=("predict",),
 )
-TABLES: Tables = {"switchers": lists.switcher_rows, "community_changers": lists.changer_rows}

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from polardash.core.dataset import NONE, REPOST, Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.switchers.methods.boosting import FEWEST_CASES, Skill, cross_validate
@@ -63,7 +64,7 @@ def activity_features(data: Dataset, periods: Periods) -> Features:
     }
 
 
-@stage("Describing the first period's network")
+@stage("Describing the first period's network", text=fixed_terms)
 def first_period_graph_features(
     data: Dataset, periods: Periods, period_networks: list[PeriodNetwork], relation: str, seed: int
 ) -> Features:
@@ -82,7 +83,7 @@ def first_period_graph_features(
     return features | {"community": period_networks[0].placed.label}
 
 
-@stage("Finding the first period's topics")
+@stage("Finding the first period's topics", text=fixed_terms)
 def first_period_topics(
     data: Dataset,
     periods: Periods,
@@ -113,7 +114,7 @@ def first_period_topics(
     return EarlyTopics(posts, [words[columns[top[:2]]] for top in found.words])
 
 
-@stage("Predicting who switches")
+@stage("Predicting who switches", text=fixed_terms)
 def switch_forecast(
     data: Dataset,
     periods: Periods,

@@ -99,7 +99,7 @@ def _instant(data: Dataset, given: str, closing: bool) -> int | None:
     return int(moment.replace(tzinfo=moment.tzinfo or ZoneInfo(data.facts.timezone)).timestamp())
 
 
-@stage("Choosing the periods", version=2)
+@stage("Choosing the periods")
 def periods(
     data: Dataset,
     option_before_from: str,
@@ -122,7 +122,7 @@ def period_ties(data: Dataset, periods: Periods, relation: str) -> tuple[Ties, n
     return ties.where(period >= 0), period[period >= 0]
 
 
-@stage("Comparing each account's sides", version=2)
+@stage("Comparing each account's sides")
 def side_switching(
     data: Dataset, periods: Periods, scores: Scores, relation: str, seed: int
 ) -> Switching:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from polardash.charts.plots import Chart, Figure, axis, hover
 from polardash.charts.wording import counted, sentence
-from polardash.core.selection import spell
+from polardash.core.dates import spell
 from polardash.core.study import Study
 from polardash.features.camps.side_names import sides_of
 from polardash.methods.counting import by_side

@@ -1,6 +1,7 @@
 """The Timeline page and its export tables."""
 
-from polardash.core.panel import HOW_CHANGING, Page, Tables
+from polardash.core.feature import Feature
+from polardash.core.panel import HOW_CHANGING, Page
 from polardash.features.timeline import series
 from polardash.features.timeline.panels import (
     attention,
@@ -9,22 +10,25 @@ from polardash.features.timeline.panels import (
     measures_over_time,
 )
 
-PAGES = (
-    Page(
-        "timeline",
-        HOW_CHANGING,
-        (
-            attention.attention,
-            attention.spike_words,
-            attention.spike_posts,
-            measures_over_time.controversy_over_time,
-            measures_over_time.measures_over_time,
-            effects.spike_effects,
-            effects.trends,
-            measures_over_time.measures_by_attention,
-            ideology_over_time.groups_over_time,
-            ideology_over_time.score_drift,
+FEATURE = Feature(
+    pages=(
+        Page(
+            "timeline",
+            HOW_CHANGING,
+            (
+                attention.attention,
+                attention.spike_words,
+                attention.spike_posts,
+                measures_over_time.controversy_over_time,
+                measures_over_time.measures_over_time,
+                effects.spike_effects,
+                effects.trends,
+                measures_over_time.measures_by_attention,
+                ideology_over_time.groups_over_time,
+                ideology_over_time.score_drift,
+            ),
         ),
     ),
+    tables={"windows": series.window_rows, "spikes": attention.spike_rows},
+    options=("drift", "spike"),
 )
-TABLES: Tables = {"windows": series.window_rows, "spikes": attention.spike_rows}

@@ -20,7 +20,7 @@ from polardash.features.timeline.calendar import Calendar, side_counts
 from polardash.features.timeline.methods.spikes import Spikes, attention_spikes
 from polardash.features.timeline.stages import NO_TIMES, timeline
 from polardash.methods.counting import marked
-from polardash.methods.windows import Windows, day_start
+from polardash.methods.windows import Windows
 
 _FEW_POSTS = 2
 _CYCLES = {"hour": 24, "day": 7}
@@ -109,10 +109,9 @@ def frame_of(study: Study) -> Frame:
 
 def within_dates(study: Study, windows: Windows) -> tuple[Calendar, slice]:
     """The windows that the filter's dates touch."""
-    first, last = study.selection.dates
-    starts, zone = windows.edges[:-1], study.data.facts.timezone
-    start = max(np.searchsorted(starts, day_start(first, zone), "right") - 1, 0) if first else 0
-    stop = sum(study.data.local(edge).date() <= last for edge in starts) if last else len(windows)
+    dates, starts = study.scope.dates, windows.edges[:-1]
+    start = max(int(starts.searchsorted(dates.start, "right")) - 1, 0)
+    stop = int(starts.searchsorted(dates.stop))
     shown = Windows(windows.unit, windows.edges[start : stop + 1])
     # A copy of the view, which keeps this calendar and should not be kept alive by it.
     return Calendar(replace(study), shown), slice(start, stop)

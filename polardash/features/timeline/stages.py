@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from polardash.core.dataset import NO_TIME, NONE, REPOST, Dataset, Ties
+from polardash.core.privacy import fixed_terms
 from polardash.core.scope import Scope
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
@@ -90,7 +91,7 @@ def _windows(data: Dataset, unit: str) -> Windows:
     return calendar_windows(*time_span(data), unit, data.facts.timezone)
 
 
-@stage("Cutting time into windows", version=2)
+@stage("Cutting time into windows", text=fixed_terms)
 def timeline(data: Dataset, option_window: str) -> Timeline:
     windows = _windows(data, option_window or window_units(data)[0])
     window = windows.of_sorted(data.posts.time)
@@ -113,7 +114,7 @@ def _selected(scope: Scope, timeline: Timeline) -> np.ndarray:
     return chosen & (timeline.window >= 0)
 
 
-@stage("Measuring each window")
+@stage("Measuring each window", text=fixed_terms)
 def window_measures(
     data: Dataset,
     scope: Scope,
@@ -234,7 +235,7 @@ def window_controversy(
     return np.array(spread(score, [(ties.source, ties.target, scores.side), *draws]))
 
 
-@stage("Following the scores' drift", version=2)
+@stage("Following the scores' drift", text=fixed_terms)
 def window_drift(
     data: Dataset, link_ratings: LinkRatings, option_window: str, seed: int
 ) -> ScoreDrift:

@@ -1,6 +1,6 @@
 """The stage that gives each distinct text its topic. A repost shares its original's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from polardash.core.dataset import NONE, Dataset
+from polardash.core.privacy import HIDDEN, Veil
 from polardash.core.settings import keyword_topics
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
@@ -41,7 +42,15 @@ class Topics:
         return f"{number}. {self.names[number]}" if number else "No topic"
 
 
-@stage("Finding topics", version=7)
+def _common_words(veil: Veil, topics: Topics) -> Topics:
+    words = [[word for word in listed if veil.word(word) != HIDDEN] for listed in topics.words]
+    names = [", ".join(top[:_WORDS_IN_NAME]) for top in words]
+    if veil.settings.topic_keywords:
+        names = list(map(veil.text, topics.names))
+    return replace(topics, words=words, names=names)
+
+
+@stage("Finding topics", text=_common_words)
 def text_topics(
     data: Dataset,
     terms: Terms,
@@ -72,11 +81,6 @@ def text_topics(
     names = [", ".join(top[:_WORDS_IN_NAME]) for top in listed]
     coherence = np.r_[np.nan, found.coherence[order]]
     return Topics(number[found.topic], names, listed, coherence, found.tried, found.stability)
-
-
-@stage("Counting each topic's posts")
-def topic_sizes(data: Dataset, text_topics: Topics) -> np.ndarray:
-    return np.bincount(text_topics.of(data.posts.text), minlength=len(text_topics.names))
 
 
 def _vocabulary(terms: Terms, kinds: WordKinds) -> tuple[sparse.csr_array, pa.Array]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from polardash.core.dataset import Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.scope import Scope
 from polardash.core.settings import RELATIONS
 from polardash.core.stage import stage
@@ -41,6 +42,6 @@ def selected_graph(
     return largest_component(source[keep], target[keep], weight[keep], data.facts.directed, least)
 
 
-@stage("Testing for camps")
+@stage("Testing for camps", text=fixed_terms)
 def verdict(selected_graph: Graph, seed: int) -> Verdict:
     return judge(selected_graph, seed, mapper=spread)

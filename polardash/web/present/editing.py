@@ -1,21 +1,22 @@
-"""The routes that change names and the story. Each makes one small change to what is stored now."""
+"""The routes that change names, the story and other work. Each changes what is stored now."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import flask
 
-from polardash.catalog import find_panel
+from polardash.catalog import EDITS, find_panel
 from polardash.core.selection import Selection
+from polardash.core.study import Study
 from polardash.errors import InputError
-from polardash.features.camps.side_names import sides_of
-from polardash.presenting.naming import KINDS, recognise, remember
+from polardash.presenting.naming import NAMEABLE, recognise, remember, remember_filter
 from polardash.store.story import Slide, Story, editing_story
+from polardash.store.work import editing_work
 from polardash.web.library import Library, View
 from polardash.web.present.story import drafted
 
 LONGEST_NAME, LONGEST_NOTE, MOST_SLIDES = 60, 2000, 60
-# A side's name heads a column of several tables, beside these.
+# A side's or camp's name heads a column of several tables, beside these.
 _TAKEN_COLUMNS = {
     "word",
     "z",
@@ -54,19 +55,28 @@ def add_routes(server: flask.Flask, library: Library) -> None:
         except Conflict as conflict:
             return {"message": str(conflict), "now": conflict.now}, 409
 
+    @server.post("/work/<name>")
+    def work(name: str) -> dict[str, str]:
+        if name not in EDITS:
+            flask.abort(404)
+        view = library.view(Selection.parse(flask.request.query_string.decode(errors="replace")))
+
+        def edited(study: Study) -> str:
+            with editing_work(view.entry.folder, name) as content:
+                return EDITS[name](content, study, flask.request.form)
+
+        return {"message": view.ask(edited, wait=True)}
+
 
 def _pin(story: Story, view: View, form: Form) -> str:
     panel, selection = find_panel(form["panel"]), view.study.selection
     if len(story.slides) >= MOST_SLIDES:
         raise InputError(f"A story holds {MOST_SLIDES} slides. Remove one first.")
     selection = selection if panel.obeys_filter else selection.unfiltered()
-    query = selection.change({"dataset": None}).query
+    query = selection.change({"dataset": None, "open": None}).query
     if any((slide.panel, slide.query) == (panel.name, query) for slide in story.slides):
         return "This is in the story already."
-    numbered = [("community", n) for n in selection.communities] + [
-        ("topic", n) for n in selection.topics if n
-    ]
-    groups = view.ask(lambda study: [remember(study, *group) for group in numbered], wait=True)
+    groups = view.ask(lambda study: remember_filter(study.view(selection)), wait=True)
     story.slides.append(Slide(panel.name, query, groups=groups))
     return f"Pinned as slide {len(story.slides)} of the story."
 
@@ -108,19 +118,17 @@ def _title(story: Story, view: View, form: Form) -> str:
 
 def _name(story: Story, view: View, form: Form) -> str:
     kind, number = form["kind"], int(form["number"]) if form["number"].isdecimal() else 0
-    if kind not in KINDS:
-        raise InputError(f"Only these can be named: {', '.join(KINDS)}.")
+    if kind not in NAMEABLE:
+        raise InputError(f"Only these can be named: {', '.join(NAMEABLE)}.")
     group = view.ask(lambda study: remember(study, kind, number), wait=True)
     named = [one for one in story.names if one.kind == kind]
     numbers = view.ask(lambda study: recognise(study, named), wait=True)
     old = next((one for one, n in zip(named, numbers, strict=True) if n == number), None)
     group.name = _new_text(form, old.name if old else "", LONGEST_NAME)
-    if kind == "side" and group.name in (
-        *_TAKEN_COLUMNS,
-        "No side",
-        sides_of(view.study).names[2 - number],
-    ):
-        raise InputError(f"“{group.name}” is in use. Choose another name for this side.")
+    labels = view.ask(NAMEABLE[kind][0].labels, wait=True)
+    others = [label for code, label in enumerate(labels) if code != number]
+    if group.name and group.name in (*_TAKEN_COLUMNS, f"No {kind}", *others):
+        raise InputError(f"“{group.name}” is in use. Choose another name for this {kind}.")
     story.names = [one for one in story.names if one is not old] + [group] * bool(group.name)
     return "Name saved." if group.name else "Name removed."
 

@@ -13,7 +13,10 @@ from polardash.web.markup import Markup, render
 from polardash.web.sections import Body, Outcome, heading, outcome_of, section
 
 FOR_AN_AUDIENCE = "For an audience"
-STORY, PRESENT = Page("story", FOR_AN_AUDIENCE, ()), Page("present", FOR_AN_AUDIENCE, (), False)
+STORY, PRESENT = (
+    Page("story", FOR_AN_AUDIENCE, ()),
+    Page("present", FOR_AN_AUDIENCE, (), listed=False),
+)
 
 
 def _answered(view: View, slide: Slide) -> Outcome:
@@ -32,8 +35,9 @@ def story_page(view: View) -> Body:
     shared = {"dataset": view.entry.name, "library": view.library, "count": len(slides)}
     cards = []
     for number, (slide, outcome) in enumerate(slides, 1):
-        page = next(page for page in PAGES.values() if outcome.panel in page.panels)
-        link = f"{page.name}?{outcome.view.study.selection.query}#{slide.panel}"
+        page = next(page for page in PAGES.values() if outcome.panel in page.every_panel)
+        opened = slide.panel if outcome.panel in page.more else None
+        link = f"{page.name}{outcome.view.study.selection.link(open=opened)}#{slide.panel}"
         tools = render("slide_tools", slide=slide, number=number, link=link, **shared)
         cards.append(
             html.Div(

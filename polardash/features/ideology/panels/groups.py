@@ -14,6 +14,7 @@ from polardash.core.selected import selected_accounts, selected_posts
 from polardash.core.settings import DIMENSIONS
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.ideology.signals import GROUP
 from polardash.features.ideology.stages import ideology_groups, ideology_scores
 from polardash.features.ideology.titles import group_tone
 from polardash.features.text.hashtag_stages import hashtags
@@ -85,7 +86,7 @@ def group_hashtags(study: Study) -> Answer:
     groups, tags, posts = study.get(ideology_groups), study.get(hashtags), study.data.posts
     selected_posts(study)
     # A chosen group is still compared with the others.
-    chosen = study.selection.groups
+    chosen = [groups.slugs[code] for code in GROUP.chosen(study)]
     author, text = map(study.without("group").scope.of_posts, (posts.author, posts.text))
     posted = np.zeros((len(groups.names), len(study.data.texts) + 1), bool)
     posted[groups.group[author], text] = True

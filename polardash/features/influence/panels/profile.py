@@ -21,6 +21,7 @@ from polardash.features.communities.account_table import account_measure, accoun
 from polardash.features.communities.stages import community_names
 from polardash.features.influence.panels.distributions import high_hubs
 from polardash.features.posts.panels import post_list
+from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.ties.degrees import tie_noun, tie_verb
 from polardash.features.ties.stages import centralities, graph
 from polardash.methods.counting import distinct
@@ -196,4 +197,4 @@ def profile_posts(study: Study) -> Answer:
     if not (written & study.scope.matching).any():
         written = posts.author == row
     rows = np.flatnonzero(written & study.scope.matching)
-    return replace(post_list(study, rows, "posts", study.selection.keywords, 6), finding="")
+    return replace(post_list(study, rows, "posts", KEYWORDS.of(study), 6), finding="")

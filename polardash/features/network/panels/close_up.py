@@ -49,7 +49,7 @@ def _level(study: Study) -> _Level:
     study.get(graph)
     if study.selection.get("around"):
         return _neighbourhood(study, chosen_account(study, "around"))
-    return _members(study) if study.selection.communities else _communities(study)
+    return _members(study) if study.selection.get("community") else _communities(study)
 
 
 def _between(study: Study, group: np.ndarray, count: int) -> np.ndarray:
@@ -209,7 +209,7 @@ def network_graph(study: Study) -> Answer:
         trail.append(Cell("← All communities", selection.link(community=None, around=None)))
     if selection.get("around"):
         trail.append(Cell(f"Profile of {nodes.name[0]}", nodes.link[0]))
-    elif selection.communities:
+    elif selection.get("community"):
         trail.append(Cell("Read their posts", selection.link("posts")))
     edges = list(zip(source.tolist(), target.tolist(), strength.round(3).tolist(), strict=True))
     drawing = Network(marks, edges, directed, legend, WIDTH, HEIGHT, trail)

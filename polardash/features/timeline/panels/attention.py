@@ -14,6 +14,7 @@ from polardash.core.panel import Answer, Choice, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.posts.panels import post_list
+from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.text.stages import HASHTAG, WORD, terms, word_kinds
 from polardash.features.timeline.calendar import side_bars, side_names
 from polardash.features.timeline.frame import (
@@ -225,7 +226,7 @@ def spike_posts(study: Study) -> Answer:
     choice = Choice("spike", "Spike", {key: _title(frame, run) for key, run in runs.items()}, False)
     run = runs[choice.of(study)]
     posts = _posts_in(study, run)
-    listed = post_list(study, posts, "spike", study.selection.keywords, _LISTED_POSTS)
+    listed = post_list(study, posts, "spike", KEYWORDS.of(study), _LISTED_POSTS)
     finding = f"{_title(frame, run)} drew {counted(len(posts), 'post')}."
     controls = (choice,) if len(runs) > 1 else ()
     return Answer(listed.table, listed.drawing, finding, "", controls, listed.all_rows)

@@ -18,6 +18,7 @@ from polardash.features.camps import accounts
 from polardash.features.topics import topic_counts
 from polardash.features.topics.engagement_stages import post_messages
 from polardash.features.topics.methods.cross_reposting import bridging
+from polardash.features.topics.signals import TOPIC
 from polardash.features.topics.stages import text_topics
 from polardash.methods.counting import occurrences
 
@@ -85,7 +86,7 @@ def points(share: float) -> str:
 )
 def topic_bridging(study: Study) -> Answer:
     every = bridging_table(study)[1:].query("reposts > 0")
-    chosen = every[every.index.isin(study.selection.topics or every.index)]
+    chosen = every[every.index.isin(TOPIC.chosen(study) or every.index)]
     if chosen.empty:
         raise Unavailable("No message on these topics was reposted between accounts with a side.")
     table = chosen.sort_values("bridging", ascending=False, kind="stable").reset_index()

@@ -20,6 +20,7 @@ from polardash.features.posts.panels import text_list
 from polardash.features.topics import topic_counts
 from polardash.features.topics.methods.model import FITTED_TEXTS, best_count
 from polardash.features.topics.panels.bridging import bridging_table, points
+from polardash.features.topics.signals import TOPIC
 from polardash.features.topics.stages import text_topics
 
 _EXAMPLES = 6
@@ -32,7 +33,7 @@ def topic_rows(study: Study) -> pd.DataFrame:
         topic_counts.posts_by_side(topic_counts.every_topic(study)),
     )
     posts = topic_counts.posts_by_side(study).sum(axis=1)
-    numbers = [n for n in study.selection.topics or range(len(topics.names)) if n]
+    numbers = [n for n in TOPIC.chosen(study) or range(len(topics.names)) if n]
     table = pd.DataFrame(
         {
             "topic": np.array(numbers, int),

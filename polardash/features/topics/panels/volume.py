@@ -7,8 +7,8 @@ from polardash.charts.palette import MEASURE
 from polardash.charts.plots import Chart, axis, plain
 from polardash.charts.wording import counted
 from polardash.core.dataset import NO_TIME, rows_of
+from polardash.core.dates import spell
 from polardash.core.panel import Answer, panel
-from polardash.core.selection import spell
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.topics import topic_counts

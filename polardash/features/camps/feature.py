@@ -1,0 +1,27 @@
+"""The Scores page, and the signals `side` and `camp`."""
+
+from polardash.core.feature import Feature
+from polardash.core.panel import HOW_POLARIZED, Page
+from polardash.features.camps.panels import assortativity, scores
+from polardash.features.camps.signals import CAMP, SIDE
+from polardash.features.camps.sources import check_names
+
+FEATURE = Feature(
+    pages=(
+        Page(
+            "scores",
+            HOW_POLARIZED,
+            (
+                scores.score_distribution,
+                assortativity.mixing_matrix,
+                assortativity.score_pairs,
+                scores.loadings,
+                assortativity.permutation_test,
+                scores.score_sources,
+            ),
+        ),
+    ),
+    signals=(SIDE, CAMP),
+    options=("evidence",),
+    check=check_names,
+)

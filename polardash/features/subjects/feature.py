@@ -1,0 +1,5 @@
+"""Which subjects divide is shown under Controversy."""
+
+from polardash.core.feature import Feature
+
+FEATURE = Feature(options=("subjects",))

@@ -1,0 +1,9 @@
+"""The keyword filter."""
+
+from polardash.core.feature import Feature
+from polardash.features.text.keyword_filter import KEYWORDS
+from polardash.features.text.stages import parse_languages
+
+FEATURE = Feature(
+    signals=(KEYWORDS,), check=lambda data, settings: parse_languages(settings.language)
+)

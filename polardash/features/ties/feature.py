@@ -1,0 +1,5 @@
+"""The network has no page of its own: the features above it show it."""
+
+from polardash.core.feature import Feature
+
+FEATURE = Feature()
