@@ -107,6 +107,7 @@ class Mask:
                 raise Unavailable(f"Accounts are pseudonymous, so “{name}” cannot be changed.")
 
     def check(self, study: Study, scope: Scope) -> None:
+        self.check_options(study)
         for name in study.selection.names:
             if name.startswith((ATTRIBUTE_PREFIX, POST_PREFIX)):
                 raise Unavailable("Accounts are pseudonymous, so your columns cannot filter them.")
