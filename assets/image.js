@@ -3,7 +3,9 @@
   const SCALE = 2;
 
   const saveFile = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
-  const fileName = (panel, ending) => `${new URLSearchParams(location.search).get("dataset")}-${panel.id}.${ending}`;
+  // On Compare, a panel may be of another data set than the page's.
+  const origin = (panel) => panel.querySelector("[data-source]").dataset;
+  const fileName = (panel, ending) => `${origin(panel).dataset}-${panel.id}.${ending}`;
 
   const dataUrl = (blob) =>
     new Promise((resolve) => {
@@ -36,7 +38,7 @@
     });
     copy.querySelectorAll(".no-export").forEach((part) => part.remove());
     const credit = Object.assign(document.createElement("p"), { className: "basis credit" });
-    credit.textContent = `Source: ${document.querySelector(".source").firstChild.textContent.trim()} · polardash`;
+    credit.textContent = `Source: ${origin(panel).source} · polardash`;
     copy.append(credit);
     copy.classList.add("exported");
     copy.dataset.theme = document.documentElement.dataset.theme;

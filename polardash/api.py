@@ -130,13 +130,15 @@ def load(
     domains: Any = None,
     undirected: bool = False,
     timezone: str | None = None,
+    columns: dict[str, str] | None = None,
+    dates: str | None = None,
     **settings: Any,
 ) -> Conversation:
     """Open files, folders, DataFrames or a networkx graph, or a workspace's data set by its name.
 
     `accounts`, `follows` and `domains` are paths or DataFrames, and `domains` may be a list.
-    The other arguments are the settings of `polardash analyze`. Only a workspace's data set keeps
-    its results on disk.
+    `columns` and `dates` are as for `polardash import`. The others are the settings of
+    `polardash analyze`. Only a workspace's data set keeps its results on disk.
     """
     given = [
         s for source in sources for s in (source if isinstance(source, list | tuple) else [source])
@@ -165,7 +167,9 @@ def load(
                     "load() takes paths, DataFrames or a networkx graph, not "
                     f"{type(source).__name__}."
                 )
-        data = read_dataset(given, accounts, follows, domains, undirected, timezone)
+        data = read_dataset(
+            given, accounts, follows, domains, undirected, timezone, columns, dates=dates
+        )
         study = Study(data, Settings(**settings))
     check_settings(study.data, study.settings)
     return Conversation(study)

@@ -36,6 +36,7 @@ FEATURES = (
     "ideology",
     "timeline",
     "switchers",
+    "split",
     "overview",
     "data",
     "exports",

@@ -15,7 +15,7 @@ from polardash.charts.plots import RULE, Chart, Figure, axis, guide, hover, plai
 class Cell:
     """`tone` puts a side's dot before the text. `bar` and `shade` run from 0 to 1.
 
-    `value` is what a ranking's bar stands for.
+    `value` is what the bar stands for, where it is drawn against the largest of its kind.
     """
 
     text: str
@@ -231,6 +231,8 @@ class Network:
     width: int
     height: int
     trail: list[Cell] = field(default_factory=list)
+    # What the largest node's area stands for.
+    largest: float = 0
 
     def fitted(self, width: int, height: int, font: float) -> "Network":
         """On another canvas, turned if that is upright, with the labels that still have room."""

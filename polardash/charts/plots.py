@@ -96,6 +96,8 @@ class Chart:
     layout: Figure
     height: int = 320
     on_a_phone: "Chart | None" = None
+    # What the largest bubble's area stands for, if there are any.
+    largest: float = 0
 
     def figure(self) -> Figure:
         base = {

@@ -115,7 +115,7 @@ class Measure(Signal):
             ends = float(low or "-inf"), float(high or "inf") if dots else float(low)
         except ValueError:
             ends = math.nan, math.nan
-        if not ends[0] <= ends[1]:
+        if not ((low or high) and ends[0] <= ends[1]):
             raise InputError(
                 f"“{self.noun}” holds numbers. Write one, or a range such as 0.5..1 or 10.., not "
                 f"“{asked}”."
@@ -186,7 +186,8 @@ class Category(Signal):
         ]
 
     def passing(self, study: "Study", asked: list[str]) -> np.ndarray:
-        return np.isin(self.of_level(study), self._codes(study, asked), kind="table")
+        codes = np.array(self._codes(study, asked), int)
+        return np.isin(self.of_level(study), codes, kind="table")
 
     def mask(self, study: "Study", asked: list[str]) -> np.ndarray:
         mask = super().mask(study, asked)

@@ -1,6 +1,7 @@
 """Getting a data set into the workspace, adding to it, and taking that back."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +9,9 @@ from typing import Any
 
 from polardash.core.dataset import Dataset
 from polardash.core.settings import Settings
+from polardash.errors import PolardashError
 from polardash.importing.settings import check_installed, check_settings, fitted
+from polardash.presenting.pins import secure_pins
 from polardash.readers import read_dataset
 from polardash.store.manifest import differing
 from polardash.store.names import check_name
@@ -44,6 +47,9 @@ def store(
     kept = workspace.chosen_settings(name)
     chosen, in_effect = settle(kept), settle(fitted(data, kept))
     check_settings(data, in_effect)
+    if name in workspace.names():
+        with suppress(PolardashError):  # A damaged data set can still be replaced.
+            secure_pins(workspace.entry(name))
     return workspace.add(name, data, chosen, overwrite, differing(in_effect, chosen), step_id)
 
 
@@ -52,6 +58,7 @@ def add_files(
 ) -> Entry:
     entry = workspace.entry(name)
     data = read_dataset(sources, earlier=entry.open(), **reading)
+    secure_pins(entry)
     return workspace.extend(entry, data, _stand_ins(workspace, name, data), step_id)
 
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from polardash.core.dataset import Dataset
 from polardash.core.settings import Settings
 from polardash.errors import InputError
+from polardash.presenting.pins import secure_pins
 from polardash.store.manifest import differing
 from polardash.store.workspace import Entry, Workspace
 
@@ -22,6 +23,7 @@ def change_settings(workspace: Workspace, entry: Entry, settings: Settings) -> N
     if changes := differing(settings, entry.settings):
         check_installed(changes)
         check_settings(entry.open(), settings)
+        secure_pins(entry)
         workspace.save_settings(entry.name, changes)
 
 

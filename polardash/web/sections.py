@@ -106,6 +106,7 @@ def section(
             name=name,
             selection=selection,
             library=library,
+            source=outcome.view.shown.source,
             pinnable=library.editable and not name.startswith("slide"),
         )
         parts.append(Markup(html=footer))

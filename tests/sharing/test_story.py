@@ -86,6 +86,7 @@ def test_two_tabs_lose_nothing(dashboard, workspace):
 
 
 def test_a_crash_or_a_damaged_file_overwrites_nothing(tmp_path, monkeypatch):
+    (tmp_path / "manifest.json").touch()
     with editing_story(tmp_path) as story:
         story.slides.append(Slide("glance", note="keep"))
     with (

@@ -5,7 +5,7 @@ from dataclasses import replace
 from dash import html
 
 from polardash.catalog import PAGES, find_panel
-from polardash.charts.drawings import Rankings
+from polardash.charts.common_scale import on_one_scale
 from polardash.core.panel import Page
 from polardash.core.selection import Selection
 from polardash.web.library import View
@@ -30,7 +30,10 @@ def compare_page(view: View) -> Body:
     )
     if second.get("dataset", view.entry.name) == view.entry.name:
         second = first.unfiltered().change({name: second.values(name) for name, _ in second.pairs})
-    views = [replace(view, study=view.study.view(first)), view.library.view(second)]
+    views = [
+        replace(view, study=view.study.view(first)),
+        replace(view.library.view(second), narrow=view.narrow),
+    ]
     chosen = selection.get("panel")
     outcomes, cells = [], []
     for panel in map(find_panel, [chosen] if chosen else _USUAL_PANELS):
@@ -60,30 +63,21 @@ def compare_page(view: View) -> Body:
         ],
     )
     return Body(
-        [heading(view, PAGE, "Two views on the same scales."), Markup(html=tools), *cells], outcomes
+        [
+            heading(view, PAGE, "Two views, with axes, bars and bubbles on the same scales."),
+            Markup(html=tools),
+            *cells,
+        ],
+        outcomes,
     )
 
 
 def _on_one_scale(pair: list[Outcome]) -> list[Outcome]:
-    """Rankings' bars. The browser matches charts' axes, once Plotly has found their ranges."""
-    rankings = [
-        one.answer.drawing
-        for one in pair
-        if one.answer and isinstance(one.answer.drawing, Rankings)
-    ]
-    values = [bar.value for drawing in rankings for _, rows in drawing.lists for _, bar in rows]
-    if len(rankings) < 2 or not any(values):
+    answers = [one.answer for one in pair if one.answer]
+    if len(answers) < len(pair):
         return pair
-    rescaled = [
-        Rankings(
-            [
-                (title, [(name, replace(bar, bar=bar.value / max(values))) for name, bar in rows])
-                for title, rows in drawing.lists
-            ]
-        )
-        for drawing in rankings
-    ]
+    drawings = on_one_scale([answer.drawing for answer in answers])
     return [
-        replace(one, answer=one.answer and replace(one.answer, drawing=drawing))
-        for one, drawing in zip(pair, rescaled, strict=True)
+        replace(one, answer=replace(answer, drawing=drawing))
+        for one, answer, drawing in zip(pair, answers, drawings, strict=True)
     ]

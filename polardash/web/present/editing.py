@@ -78,7 +78,7 @@ def _pin(story: Story, view: View, form: Form) -> str:
         return "This is in the story already."
     groups = view.ask(lambda study: remember_filter(study.view(selection)), wait=True)
     story.slides.append(Slide(panel.name, query, groups=groups))
-    return f"Pinned as slide {len(story.slides)} of the story."
+    return f"Pinned as slide {len(story.slides)} in the story of “{view.entry.name}”."
 
 
 def _slide(story: Story, view: View, form: Form) -> Slide:

@@ -1,0 +1,1 @@
+"""Any signal crossed with any other, or with time."""
