@@ -15,3 +15,8 @@ class Unavailable(PolardashError):
 
 class MissingResult(Exception):
     """No readable result is stored under this key. It is computed, so no user reads of it."""
+
+
+def for_the_browser(error: Exception) -> str:
+    """A message's first line suits any user. Further lines are advice for the command line."""
+    return getattr(error, "strerror", None) or str(error).partition("\n")[0]

@@ -28,6 +28,11 @@ _READING_OPTIONS = (
     ),
     click.option("--undirected", is_flag=True, help="Ties have no direction."),
     click.option("--timezone", help="The zone of days, and of times without an offset."),
+    click.option(
+        "--dates",
+        type=click.Choice(["day-first", "month-first"]),
+        help="Whether 3/4/2024 is in April or in March, where the file does not show it.",
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print the receipt as JSON."),
 )
 

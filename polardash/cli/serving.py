@@ -8,9 +8,10 @@ import click
 from polardash.cli.privacy import privacy_options, public_accounts
 from polardash.cli.shared import open_workspace, running_study
 from polardash.cli.terminal import Steps, say
+from polardash.errors import InputError
 
 if TYPE_CHECKING:
-    from polardash.store.workspace import Entry
+    from polardash.store.workspace import Entry, Workspace
 
 
 @click.command()
@@ -23,6 +24,13 @@ if TYPE_CHECKING:
 )
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--demo", is_flag=True, help="Add the demo, even beside other data sets.")
+@click.option(
+    "--dataset",
+    "datasets",
+    multiple=True,
+    metavar="NAME",
+    help="Serve only this data set. May be repeated.",
+)
 @click.option("--read-only", is_flag=True, help="For viewers: nothing is changed or computed.")
 @click.option(
     "--token",
@@ -51,6 +59,7 @@ def serve(
     port: int,
     no_browser: bool,
     demo: bool,
+    datasets: tuple[str, ...],
     read_only: bool,
     token: str,
     prefix: str,
@@ -71,11 +80,27 @@ def serve(
     if demo or not workspace.names():
         with Steps() as steps, steps.doing("Making the demo"):
             open_study(add_demo(workspace)).run(CORE)
+    workspace = _served(workspace, datasets, read_only or named is not None)
     if read_only:
         for name in workspace.names():
             _prepare(workspace.entry(name))
     site = server.Site(workspace, access, read_only, named, redis)
     server.serve(site, host, port, workers, not no_browser, say)
+
+
+def _served(workspace: "Workspace", chosen: tuple[str, ...], for_viewers: bool) -> "Workspace":
+    """Viewers never see a data set that was not meant for them, even one imported later."""
+    from polardash.store.workspace import Workspace
+
+    names = workspace.names()
+    if for_viewers and not chosen and len(names) > 1:
+        raise InputError(
+            "Say which data sets viewers may see, with --dataset NAME for each. "
+            f"There are: {', '.join(names)}."
+        )
+    if for_viewers and not chosen:
+        chosen = tuple(names)
+    return Workspace(workspace.root, tuple(dict.fromkeys(workspace.entry(n).name for n in chosen)))
 
 
 def _prepare(entry: "Entry") -> None:

@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from polardash.importing.files import add_files, store
 from polardash.readers import Source, read_dataset
 from polardash.readers.congress_accounts import party_on
 from polardash.resources import DATA
-from polardash.store.names import check_name
+from polardash.store.names import check_name, free_name
 from polardash.store.workspace import Entry, Workspace
 
 _SOURCES = tomllib.loads((DATA / "published.toml").read_text("utf-8"))
@@ -47,6 +48,16 @@ def find_example(key: str) -> Example:
     if key not in EXAMPLES:
         raise InputError(f"There is no example “{key}”. There are: {', '.join(EXAMPLES)}.")
     return EXAMPLES[key]
+
+
+def name_for(workspace: Workspace, key: str) -> str:
+    """The data set that holds this example already, or else a name that is free."""
+    names = workspace.names()
+    for name in names:
+        with suppress(PolardashError):
+            if workspace.entry(name).facts.title == find_example(key).title:
+                return name
+    return free_name(key, names)
 
 
 def fetch_example(
@@ -102,12 +113,12 @@ def _download(workspace: Workspace, key: str, file: str, progress: Callable[[str
             )
         )
     except requests.RequestException as error:
-        answer = error.response
-        cause = (
-            "Are you offline? Check your connection and try again."
-            if answer is None
-            else f"The server answered {answer.status_code}."
-        )
+        if error.response is not None:
+            cause = f"The server answered {error.response.status_code}. Try again later."
+        elif isinstance(error, requests.ReadTimeout):
+            cause = "The server does not answer. Try again later."
+        else:
+            cause = "Are you offline? Check your connection and try again."
         raise PolardashError(f"Cannot download {url}. {cause}") from None
     except ValueError:
         raise PolardashError(

@@ -22,7 +22,12 @@ class Draft:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.folder = workspace.root / "uploads"
+        # A server of only some data sets must not see what is uploaded to another.
+        scope = hashlib.sha256(ascii(sorted(workspace.only)).encode()).hexdigest()[:12]
+        self.folder = workspace.root / (f"uploads-{scope}" if workspace.only else "uploads")
+
+    def make_folder(self) -> Path:
+        return self._workspace.private_folder(self.folder.name)
 
     def read(self) -> dict[str, Any]:
         try:
@@ -32,7 +37,7 @@ class Draft:
 
     @contextmanager
     def changing(self) -> Iterator[dict[str, Any]]:
-        with FileLock(self._workspace.private_folder("uploads") / "draft.lock"):
+        with FileLock(self.make_folder() / "draft.lock"):
             draft = self.read()
             yield draft
             with replacing(self.folder / "draft.json", durable=False) as file:
@@ -51,13 +56,14 @@ class Draft:
         """The file's key. The same file gets the same one, and so resumes."""
         if not 0 <= size <= limit:
             raise InputError(
-                f"{name} is past the upload limit of {limit >> 20:,} MB. Use “polardash import”."
+                f"{name} is past the upload limit of {limit >> 20:,} MB. Pack it as a zip file, or "
+                "import it in a terminal, where there is no such limit."
             )
         key = hashlib.sha256(ascii((name, size, modified)).encode()).hexdigest()[:24]
         with self.changing() as draft:
             if size - self.received(key) > shutil.disk_usage(self.folder).free:
                 raise InputError(f"There is no room on the disk for {name}.")
-            draft["files"].setdefault(key, {"name": name, "size": size, "kind": "", "columns": {}})
+            draft["files"].setdefault(key, {"name": name, "size": size})
             self.path(key).touch()
         return key
 

@@ -78,18 +78,22 @@ class Entry:
 
 
 class Workspace:
-    """Each change is made under one lock, and takes effect by one rename or not at all."""
+    """Each change is made under one lock, and takes effect by one rename or not at all.
 
-    def __init__(self, root: Path | None = None) -> None:
+    With `only`, it is as if there were no other data sets than those, and none can be made.
+    """
+
+    def __init__(self, root: Path | None = None, only: tuple[str, ...] = ()) -> None:
         home = os.environ.get("POLARDASH_HOME") or platformdirs.user_data_dir("polardash")
         self.root = Path(root or home).expanduser().absolute()
+        self.only = only
         self._datasets = self.root / "datasets"
 
     def names(self) -> list[str]:
         """The data sets, the most recently imported first."""
         self._tidy()
         orders = self._orders()
-        return sorted(orders, key=lambda name: (-orders[name], name))
+        return sorted(filter(self._admits, orders), key=lambda name: (-orders[name], name))
 
     def entry(self, name: str) -> Entry:
         folder = self._existing(name)
@@ -101,7 +105,7 @@ class Workspace:
 
     def chosen_settings(self, name: str) -> Settings:
         """With those set aside. The defaults, if no readable data set has this name."""
-        check_name(name)
+        self._check_name(name)
         earlier = self._readable(name)
         return as_settings(chosen_settings(earlier)) if earlier else Settings()
 
@@ -115,7 +119,7 @@ class Workspace:
         step_id: str = "",
     ) -> Entry:
         """Store a data set. Other data takes a name in use only if it is to `replace`."""
-        check_name(name)
+        self._check_name(name)
         encoded, folder = encode(data), self._datasets / name
         with self._changing():
             history = [step_between({}, data.facts.receipt, step_id)]
@@ -185,7 +189,7 @@ class Workspace:
             write_manifest(self._datasets / name, manifest)
 
     def rename(self, name: str, new_name: str) -> None:
-        check_name(new_name)
+        self._check_name(new_name)
         self._existing(name)
         with self._changing():
             folder, target = self._existing(name), self._datasets / new_name
@@ -208,9 +212,19 @@ class Workspace:
         # These are people's political opinions: other users of the machine have no business here.
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
 
+    def _admits(self, name: str) -> bool:
+        return name in self.only if self.only else is_name(name)
+
+    def _check_name(self, name: str) -> None:
+        check_name(name)
+        if not self._admits(name):
+            raise InputError(f"This dashboard serves only {', '.join(self.only)}.")
+
     def _existing(self, name: str) -> Path:
-        if not (is_name(name) and (self._datasets / name / "manifest.json").exists()):
-            raise no_such_data_set(name, self.names())
+        if not (self._admits(name) and (self._datasets / name / "manifest.json").exists()):
+            known = ", ".join(self.names())
+            hint = f"There are: {known}." if known else "None has been imported yet."
+            raise InputError(f"There is no data set named “{name}”. {hint}")
         return self._datasets / name
 
     def _manifest(self, name: str) -> Manifest:
@@ -260,11 +274,6 @@ class Workspace:
     def _sweep(self) -> None:
         for path in leftovers(self._datasets):
             shutil.rmtree(path, ignore_errors=True)
-
-
-def no_such_data_set(name: str, known: list[str]) -> InputError:
-    hint = f"There are: {', '.join(known)}." if known else "None has been imported yet."
-    return InputError(f"There is no data set named “{name}”. {hint}")
 
 
 def _taken(name: str, additions: int) -> InputError:

@@ -28,7 +28,7 @@ def create_app(library: Library, access: Access | None = None, redis_url: str = 
         suppress_callback_exceptions=True,
     )
     guard(app, access, library.editable)
-    app.layout = _shell()
+    app.layout = _shell(library.editable)
     cache = PageCache(app.server, redis_url)
     _add_page_callback(app, library, cache)
     _add_browser_callbacks(app)
@@ -38,14 +38,16 @@ def create_app(library: Library, access: Access | None = None, redis_url: str = 
     return app
 
 
-def _shell() -> html.Div:
+def _shell(editable: bool) -> html.Div:
+    # assets/news.js fills this with how an import is going.
+    news = [html.Div(id="news", className="manage", role="status")] if editable else []
     return html.Div(
         [
             Markup(id="navigation", html="", className="sidebar"),
             html.Div(
                 [
                     html.Div(
-                        [Markup(id="filters", html=""), Markup(id="progress", html="")],
+                        [*news, Markup(id="filters", html=""), Markup(id="progress", html="")],
                         className="top",
                     ),
                     html.Main(id="content", tabIndex=-1),

@@ -14,6 +14,7 @@ from polardash.errors import InputError, PolardashError, Unavailable
 from polardash.presenting.mask import Mask, is_in_a_name
 from polardash.presenting.presentation import Presentation, mask_for
 from polardash.store.studies import open_study
+from polardash.store.tables import gone
 from polardash.store.workspace import Entry, Workspace
 from polardash.web.jobs import Jobs
 
@@ -68,6 +69,8 @@ class View:
                     if isinstance(error, PolardashError):
                         raise error from None
                     raise StageFailed(f"{pending.stage.activity} was cut off. {error}") from error
+                if not self.entry.is_stored():
+                    raise gone(self.entry.name) from None
 
 
 class Library:

@@ -15,7 +15,7 @@ from polardash.core.panel import Page
 from polardash.core.selection import Selection
 from polardash.core.settings import RELATIONS
 from polardash.core.study import Pending
-from polardash.errors import InputError, PolardashError
+from polardash.errors import InputError, PolardashError, for_the_browser
 from polardash.web import manage, present
 from polardash.web.cache import PageCache
 from polardash.web.filterbar import filter_bar
@@ -52,10 +52,11 @@ def render_page(
         known_dataset = selection.get("dataset") if selection.get("dataset") in names else None
         start = Selection().change({"dataset": known_dataset})
         link = start.link("overview" if names else "data") if name != "data" or entry else ""
-        notice = Markup(html=render("notice", message=str(error), link=link))
+        notice = Markup(html=render("notice", message=for_the_browser(error), link=link))
         rendered = Rendered(_navigation(library, start, name, names, ""), content=[notice])
     if name == "data" and library.editable:
-        rendered.content.insert(1, Markup(id="manage", html=manage.controls(library, entry)))
+        controls = manage.controls(library, entry, selection.get("dataset"))
+        rendered.content.insert(1, Markup(id="manage", html=controls))
     return rendered
 
 

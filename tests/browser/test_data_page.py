@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from polardash.importing.files import import_files
 from polardash.store.workspace import Workspace
 from tests.browser.driver import Tab, serving
+from tests.stand_in import stand_in
 from tests.support import EXAMPLES, reference, two_camps
-from tests.test_fetch import mirror
 
 LATER_SLICE = re.compile(r"/manage/upload/\w+\?offset=[1-9]")
 expect.set_options(timeout=30_000)
@@ -45,6 +45,7 @@ def test_upload_correct_add_configure_rename_remove(browser, home, write, comman
         page.click("#data-settings summary")
         tab.enter("#setting-left", "l1")
         expect(page.locator("#setting-left")).to_have_attribute("value", "l1")
+        assert tab.settled().text("#data-settings output") == "Saved."
         page.click("#rename-or-remove summary")
         tab.enter("#new-name", "camps")
         page.wait_for_url("**/data?dataset=camps")
@@ -113,7 +114,7 @@ def test_a_folder_is_imported_after_a_cancelled_try_and_gets_an_example(
     shutil.copy(EXAMPLES / "follows.csv", folder.parent)
     (folder / "README.txt").write_text("Some words about it.")
     with (
-        mirror(reference("data"), monkeypatch),
+        stand_in(reference("data"), monkeypatch),
         serving(home) as address,
         browser.new_context() as context,
     ):
@@ -124,8 +125,8 @@ def test_a_folder_is_imported_after_a_cancelled_try_and_gets_an_example(
             page.click("#start-import")
             page.click("#cancel-import")
             expect(page.locator("#start-import")).to_be_visible()
+        expect(page.locator("#news")).to_contain_text("Cancelled. Nothing was imported.")
         assert Workspace().names() == ["town"]
-        assert page.locator("polardash-draft > form.row").count() == 0
 
         page.click("#start-import")
         page.wait_for_url("**/overview?dataset=lanes")

@@ -7,9 +7,11 @@ import pandas as pd
 from polardash.charts import wording
 from polardash.charts.drawings import Cell, Tile, Tiles
 from polardash.charts.wording import counted, number
+from polardash.core.dataset import Dataset
 from polardash.core.dates import spell
 from polardash.core.grids import Column, grid, text_column
 from polardash.core.panel import Answer, panel
+from polardash.core.settings import RELATIONS
 from polardash.core.study import Study
 from polardash.readers.receipt import of_posts
 
@@ -21,8 +23,10 @@ _COUNTS = ("posts", "authors", "reposts", "replies", "quotes", "follows", "domai
 )
 def imported(study: Study) -> Answer:
     receipt, span = study.data.facts.receipt, study.data.time_span
-    table = pd.DataFrame({"figure": _COUNTS, "count": [receipt[name] for name in _COUNTS]})
-    tiles = [Tile(number(receipt[name]), name.capitalize()) for name in _COUNTS]
+    counts = {name: receipt[name] for name in _COUNTS} | {"domains": _rated_domains(study.data)}
+    table = pd.DataFrame({"figure": _COUNTS, "count": list(counts.values())})
+    labels = {name: name.capitalize() for name in _COUNTS} | {"domains": "Rated domains"}
+    tiles = [Tile(number(counts[name]), labels[name]) for name in _COUNTS]
     days = dict.fromkeys(spell(study.data.local(moment).date()) for moment in span or ())
     when = f", {' to '.join(days)}" if days else ""
     finding = (
@@ -31,6 +35,12 @@ def imported(study: Study) -> Answer:
     if nameless := receipt.get("without_author"):
         finding += f" Those with a deleted author ({number(nameless)}) enter no analysis."
     return Answer(table, Tiles(tiles), finding, study.data.facts.about)
+
+
+def _rated_domains(data: Dataset) -> int:
+    """A list may also name outlets that it gives no rating."""
+    ratings = data.domains.to_pandas().select_dtypes("number")
+    return int(ratings.notna().any(axis="columns").sum())
 
 
 @panel(
@@ -83,13 +93,12 @@ def _outcomes(kind: str, account: dict[str, Any]) -> list[tuple[str, str, int, s
         )
         for why, count in account["skipped"].items()
     ]
-    return [(kind.capitalize(), *outcome) for outcome in (*read, kept, *skipped)]
+    return [(kind.replace("_", " ").capitalize(), *outcome) for outcome in (*read, kept, *skipped)]
 
 
 @panel(
     "What this data supports",
-    "Add a file at the top of this page, or with “polardash add”. The earlier files "
-    "are not needed.",
+    "Add a file at the top of the Data page. The earlier files are not needed.",
     obeys_filter=False,
 )
 def inputs(study: Study) -> Answer:
@@ -116,11 +125,24 @@ def inputs(study: Study) -> Answer:
         if missing
         else "It has every input."
     )
-    if not receipt["reposts"] and (others := [n for n in ("replies", "quotes") if receipt[n]]):
-        finding += (
-            f" It can show a network of {' or '.join(others)}: choose that as the relation. They "
-            "do not mean agreement, as reposts do."
-        )
-    elif not receipt["domains"] and len(data.texts):
-        finding += " One more file, of rated domains, would score accounts by their links."
+    finding += _advice(study)
     return Answer(table, grid(table, columns), finding, "")
+
+
+def _advice(study: Study) -> str:
+    data, relation = study.data, study.settings.relation
+    receipt = data.facts.receipt
+    orphans, has_ties = receipt.get("missing_parents", 0), len(data.ties(relation).post) > 0
+    if orphans > receipt["replies"] / 2:
+        return (
+            f" The parents of {counted(orphans, 'reply', 'replies')} are missing, so it is not "
+            "known whom they answer. Add the posts and comments that they reply to."
+        )
+    if has_ties and relation != "repost":
+        return (
+            f" Its network is made of {RELATIONS[relation]}, which do not mean agreement as "
+            "reposts do."
+        )
+    if not receipt["domains"] and len(data.texts):
+        return " One more file, of rated domains, would score accounts by their links."
+    return ""

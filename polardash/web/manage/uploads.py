@@ -1,21 +1,20 @@
-"""The routes of an import: upload in slices, preview, choose columns, start, watch."""
+"""The routes of an import before it starts: upload in slices, preview, choose columns."""
 
-import re
-from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any
 
 import flask
 from flask import request
 
 from polardash.errors import InputError
-from polardash.importing.background import RUNNING, BackgroundImport
+from polardash.importing import corrections
+from polardash.importing.background import BackgroundImport
+from polardash.importing.corrections import Correction, Upload
 from polardash.readers import limits
 from polardash.readers.columns import PARTS
-from polardash.readers.files import File
-from polardash.readers.preview import Preview, preview
-from polardash.store.names import check_name
-from polardash.store.workspace import Workspace
+from polardash.readers.preview import Preview
+from polardash.store.names import check_name, free_name
 from polardash.web.markup import render
 
 _KINDS = {
@@ -24,13 +23,31 @@ _KINDS = {
     "accounts": "Accounts",
     "follows": "Follows",
     "domains": "Rated domains",
+    "post_columns": "More about posts",
+}
+_DATE_ORDERS = {
+    "day-first": "Day first: 3/4 is 3 April",
+    "month-first": "Month first: 3/4 is 4 March",
 }
 _PREVIEWED_FILES = 60
 
 
-def add_upload_routes(routes: flask.Blueprint, workspace: Workspace) -> None:
-    job = BackgroundImport(workspace)
-    draft = job.draft
+@dataclass
+class Group:
+    """Files that read alike share one preview, and one choice of columns."""
+
+    look: Preview
+    correction: Correction
+    is_remembered: bool
+    uploads: list[Upload] = field(default_factory=list)
+
+    @property
+    def columns(self) -> list[tuple[str, str]]:
+        return [(name, name) for name in self.look.header]
+
+
+def add_upload_routes(routes: flask.Blueprint, job: BackgroundImport) -> None:
+    draft, workspace = job.draft, job.workspace
 
     @routes.post("/announce")
     def announce() -> dict[str, Any]:
@@ -58,89 +75,83 @@ def add_upload_routes(routes: flask.Blueprint, workspace: Workspace) -> None:
     def choose() -> dict[str, str]:
         """Remember one field of the form: of these files, or without any, of the import."""
         name, value = request.form["name"], request.form["value"]
-        keys = request.form["keys"].split()
-        with draft.changing() as state:
-            if not keys:
+        if name == "holds" and value not in _KINDS:
+            value = ""
+        if keys := request.form["keys"].split():
+            corrections.correct(draft, keys, name, value)
+        else:
+            with draft.changing() as state:
                 state["options"][name] = value
-            for file in (file for key, file in state["files"].items() if key in keys):
-                if name == "holds":
-                    file.update(kind=value if value in _KINDS else "", columns={})
-                else:
-                    file["columns"][name] = value
         return {}
 
     @routes.post("/import")
     def start() -> dict[str, str]:
-        files, into = draft.read()["files"], request.form.get("into", "")
-        if not files or any(draft.received(key) < file["size"] for key, file in files.items()):
+        uploads, into = corrections.uploads_of(draft), request.form.get("into", "")
+        if not uploads or not all(one.is_whole for one in uploads):
             raise InputError("Not every file has arrived yet.")
-        name = into or request.form["name"].strip()
+        name = workspace.entry(into).name if into else request.form["name"].strip()
         check_name(name)
         if not into and name in workspace.names():
             raise InputError(f"There is already a data set named “{name}”. Choose another name.")
-        undirected, timezone = bool(request.form.get("undirected")), request.form.get("timezone")
-        job.start(name, adding=bool(into), undirected=undirected, timezone=timezone or None)
-        return {}
-
-    @routes.post("/fetch")
-    def fetch() -> dict[str, str]:
-        job.start(request.form.get("dataset", ""), request.form["example"])
-        return {}
-
-    @routes.post("/dismiss")
-    def dismiss() -> dict[str, str]:
-        job.dismiss()
+        corrections.remember(draft)
+        job.start(
+            name,
+            adding=bool(into),
+            undirected=bool(request.form.get("undirected")),
+            timezone=request.form.get("timezone", "").strip() or None,
+            dates=request.form.get("dates") or None,
+        )
         return {}
 
     @routes.post("/draft")
-    def show() -> dict[str, Any]:
-        status, state = job.status(), draft.read()
-        groups = [] if status.get("state") in RUNNING else _groups(job, state["files"])
-        current = request.form.get("dataset", "")
-        has_posts = any(group["look"].kind in ("", "posts", "edges") for group in groups)
-        defaults = {
-            "name": _free_name(state["files"], workspace.names()),
-            "into": "" if has_posts else current,
-        }
-        html = render(
-            "draft",
-            status=status,
-            groups=groups,
-            options={"timezone": "", "undirected": ""} | defaults | state["options"],
-            current=current,
-            kinds=_KINDS,
-            parts=PARTS,
-        )
-        return {"html": html, "state": status.get("state", ""), "dataset": status.get("text")}
+    def show() -> dict[str, str]:
+        if job.status().is_running:
+            return {"html": ""}
+        return {"html": _draft(job, request.form.get("dataset", ""))}
 
 
-def _groups(job: BackgroundImport, files: dict[str, Any]) -> list[dict[str, Any]]:
-    """Files that read alike share one preview, and one choice of columns."""
-    groups: dict[str, dict[str, Any]] = {}
-    for number, (key, file) in enumerate(files.items()):
-        if (received := job.draft.received(key)) < file["size"]:
-            share = f"{received / file['size']:.0%}"
+def _draft(job: BackgroundImport, current: str) -> str:
+    workspace, uploads = job.workspace, corrections.uploads_of(job.draft)
+    options = {"timezone": "", "undirected": "", "dates": ""} | job.draft.read()["options"]
+    if workspace.only:
+        options["into"] = current
+    elif options.get("into") not in ("", current):
+        options.pop("into", None)
+    usual_zone = workspace.entry(current).facts.timezone if options.get("into") else None
+    groups = _groups(uploads, options["timezone"].strip() or usual_zone, options["dates"] or None)
+    has_posts = any(group.look.kind in ("", "posts", "edges") for group in groups)
+    first = PurePosixPath(uploads[0].name).parts[:1] if uploads else ()
+    defaults = {
+        "name": free_name("".join(first).partition(".")[0], workspace.names()),
+        "into": "" if has_posts else current,
+    }
+    return render(
+        "draft",
+        groups=groups,
+        options=defaults | options,
+        current=current,
+        may_create=not workspace.only,
+        usual_zone=usual_zone,
+        kinds=_KINDS,
+        parts=PARTS,
+        date_orders=_DATE_ORDERS,
+        asks_for_dates=bool(options["dates"]) or any(group.look.needs_dates for group in groups),
+    )
+
+
+def _groups(uploads: list[Upload], timezone: str | None, dates: str | None) -> list[Group]:
+    groups: dict[str, Group] = {}
+    for number, one in enumerate(uploads):
+        correction = Correction()
+        if not one.is_whole:
+            share = f"{one.draft.received(one.key) / one.size:.0%}"
             look = Preview(problem=f"Only {share} has arrived. Drop the file again to go on.")
         elif number < _PREVIEWED_FILES:
-            columns = tuple(file["columns"].items())
-            look = _preview(file["name"], job.draft.path(key), file["kind"], columns)
+            look, correction = one.look(timezone, dates), one.correction
         else:
-            look = Preview("Not previewed")
-        alike = repr((look.format, look.header, look.parts, look.problem))
-        group = groups.setdefault(alike, {"look": look, "file": file, "keys": [], "size": 0})
-        group["columns"] = [(name, name) for name in look.header]
-        group["keys"].append(key)
-        group["size"] += file["size"]
+            look = Preview("Not previewed. Files with the same columns as one above are read alike")
+        problem = look.problem.replace(one.name, "")
+        alike = repr((look.format, look.header, look.parts, problem, correction))
+        group = Group(look, correction, bool(correction) and one.own is None)
+        groups.setdefault(alike, group).uploads.append(one)
     return list(groups.values())
-
-
-@lru_cache(maxsize=4 * _PREVIEWED_FILES)
-def _preview(name: str, path: Path, kind: str, columns: tuple[tuple[str, str], ...]) -> Preview:
-    return preview(File(name, path), kind, dict(columns))
-
-
-def _free_name(files: dict[str, Any], taken: list[str]) -> str:
-    first = next((PurePosixPath(file["name"]).parts for file in files.values()), ()) or ("",)
-    stem = re.sub(r"\W+", "-", first[0].partition(".")[0])[:50].strip("-") or "data"
-    names = [stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3))]
-    return next(name for name in names if name not in taken)
