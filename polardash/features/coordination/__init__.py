@@ -1,0 +1,1 @@
+"""Who acts in concert, and what is left without them."""

@@ -1,0 +1,1 @@
+"""Tests of whether accounts act together more than chance explains."""
