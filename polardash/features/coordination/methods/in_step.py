@@ -17,7 +17,7 @@ from polardash.features.coordination.methods.members import gathered, is_theirs,
 from polardash.features.coordination.methods.pace import ordinary_pace
 from polardash.features.coordination.methods.timing import Clock
 
-_DENSITY = 0.1
+_DENSITY, _LARGE_SET = 0.1, 10
 _ACTIONS_AT_ONCE = 1_000_000
 
 
@@ -26,7 +26,7 @@ def groups_in_step(actions: Actions, times: np.ndarray) -> list[Finding]:
     pairs = companions(actions)
     if not len(pairs.first):
         return []
-    sets = dense_sets(pairs.first, pairs.second, _DENSITY)
+    sets = [_whole(actions, part) for part in dense_sets(pairs.first, pairs.second, _DENSITY)]
     suspected = np.full(len(actions.activity), -1)
     for number, members in enumerate(sets):
         suspected[members] = number
@@ -40,6 +40,20 @@ def groups_in_step(actions: Actions, times: np.ndarray) -> list[Finding]:
             taken[found.members] = True
             findings.append(found)
     return findings
+
+
+def _whole(actions: Actions, members: np.ndarray) -> np.ndarray:
+    """A large set that has its items nearly to itself, with the rest of those who share them.
+
+    Left out, they would count as outsiders who are just as quick.
+    """
+    if len(members) < _LARGE_SET:
+        return members
+    items, inside = np.unique(actions.item[actions.rows_of(members)], return_counts=True)
+    mostly_theirs = (inside >= 2) & (2 * inside > actions.popularity[items])
+    if 2 * inside[mostly_theirs].sum() < inside[inside >= 2].sum():
+        return members
+    return np.union1d(members, gathered(actions, members))
 
 
 def _seeds(clock: Clock, sets: list[np.ndarray]) -> Iterator[tuple[np.ndarray, float]]:

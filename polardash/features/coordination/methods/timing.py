@@ -16,6 +16,7 @@ from polardash.features.coordination.methods.pace import GAPS, Pace, chance_on_i
 # So a group has to beat not only chance, but this many times its odds.
 MARGIN = 2
 _LEVELS = np.array([1 / 2, 1 / 3, 1 / 5, 1 / 10, 1 / 30, 1 / 100, 1 / 1000])
+_SURPRISING = 3
 _LONGEST_SITTING, _SITTINGS = 1800, 100
 
 
@@ -49,34 +50,32 @@ class Clock:
     def meetings(self, sets: np.ndarray, rows: np.ndarray, window: int | None = None) -> Meetings:
         """From the sets' actions, in order of set and row. With a `window`, the chances are its.
 
-        The members on an item are chained in random order, which gives nearly independent gaps.
+        On each item, the gaps run from the member in the middle to each of the others.
         """
-        run = np.cumsum(_changes(sets) | _changes(self.crowd[rows]))
-        time = self.actions.time[rows]
-        chain = np.argsort(run << 30 | np.random.default_rng(0).integers(2**30, size=len(run)))
-        linked = run[chain[1:]] == run[chain[:-1]]
-        one, other = chain[:-1][linked], chain[1:][linked]
+        run = np.cumsum(_changes(sets) | _changes(self.crowd[rows])) - 1
+        size, account, time = np.bincount(run), self.actions.account[rows], self.actions.time[rows]
+        coin = np.random.default_rng(0).integers(2, size=len(size))
+        middle = (np.cumsum(size) - size + (size - coin) // 2)[run]
+        other = np.flatnonzero(middle != np.arange(len(rows)))
+        one, size = middle[other], size[run[other]]
         # Two who scroll at the same hour meet on many posts, by a single coincidence.
-        kept = self._first_of_sitting(sets[one], rows[one], rows[other])
-        one, other = one[kept], other[kept]
+        judged = np.where((size == 2) & (account[one] < account[other]), one, other)
+        kept = _first_of_each(sets[judged], account[judged], time[judged] // self.sitting)
+        one, other, size = one[kept], other[kept], size[kept]
         gap, kind = np.abs(time[one] - time[other]), self.actions.kind[rows[one]]
-        judged = gap if window is None else np.full(len(gap), window)
         members = place_of(run, time)
 
         def others_within(reach: np.ndarray | int) -> np.ndarray:
             return _near(self.place, rows[one], reach) - _near(members, one, reach)
 
-        return Meetings(sets[one], kind, gap, chance_on_item(self.pace, kind, judged, others_within))
-
-    def _first_of_sitting(self, sets: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        account, sitting = self.actions.account, self.actions.time
-        lower = np.where(account[one] < account[other], one, other)
-        keys = sitting[lower] // self.sitting, account[lower], sets
-        order = np.lexsort(keys)
-        return np.sort(order[np.any([_changes(key[order]) for key in keys], axis=0)])
+        within = gap if window is None else np.full(len(gap), window)
+        chance = chance_on_item(self.pace, kind, within, others_within)
+        # Of three or more, a close pair is likelier than not to include the one in the middle.
+        chance = with_margin(chance, np.where(size > 2, size / (size - 1), 1))
+        return Meetings(sets[one], kind, gap, chance)
 
 
-def with_margin(chance: np.ndarray, margin: float = MARGIN) -> np.ndarray:
+def with_margin(chance: np.ndarray, margin: np.ndarray | float = MARGIN) -> np.ndarray:
     return margin * chance / (1 + (margin - 1) * chance)
 
 
@@ -93,11 +92,32 @@ def in_step(meetings: Meetings, set_count: int, margin: float = 1) -> np.ndarray
 
 
 def telling_window(meetings: Meetings, pace: Pace) -> int:
-    """The number of seconds within which one set's gaps most exceed the ordinary."""
-    seen = np.searchsorted(np.sort(meetings.gap), GAPS, "right") / len(meetings.gap)
-    usual = with_margin(pace.within[meetings.kind].mean(axis=0))
-    excess = rel_entr(seen, usual) + rel_entr(1 - seen, 1 - usual)
-    return int(GAPS[np.argmax(np.where(seen > usual, excess, 0))])
+    """The seconds within which one set acts: where its gaps most exceed the ordinary.
+
+    It is widened for as long as the longer gaps, taken alone, are still too short for chance.
+    """
+    ordinary = pace.within[meetings.kind].mean(axis=0)
+    seen = np.searchsorted(np.sort(meetings.gap), GAPS, "right")
+    step, _ = _greatest_excess(seen, ordinary)
+    while seen[step] < seen[-1] and ordinary[step] < 1:
+        later = (ordinary[step:] - ordinary[step]) / (1 - ordinary[step])
+        further, surprise = _greatest_excess(seen[step:] - seen[step], later)
+        if surprise < _SURPRISING:
+            break
+        step += further
+    return int(GAPS[step])
+
+
+def _greatest_excess(seen: np.ndarray, ordinary: np.ndarray) -> tuple[int, float]:
+    """Where a running count most exceeds its ordinary share, and the log-likelihood ratio there."""
+    share, usual = seen / seen[-1], with_margin(np.clip(ordinary, 1e-12, 1))
+    excess = np.where(share > usual, rel_entr(share, usual) + rel_entr(1 - share, 1 - usual), 0)
+    return int(excess.argmax()), float(seen[-1] * excess.max())
+
+
+def _first_of_each(*keys: np.ndarray) -> np.ndarray:
+    order = np.lexsort(keys[::-1])
+    return np.sort(order[np.any([_changes(key[order]) for key in keys], axis=0)])
 
 
 def _near(places: np.ndarray, rows: np.ndarray, reach: np.ndarray | int) -> np.ndarray:
