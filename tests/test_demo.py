@@ -13,6 +13,7 @@ import pytest
 
 from polardash.demo import ABOUT, TITLE, write_demo
 from polardash.demo.accounts import Account, make_accounts
+from polardash.demo.campaign import campaigners
 from polardash.demo.vocabulary import load_vocabulary
 from polardash.features.camps.methods.lean import network_lean
 from polardash.methods.graph import adjacency, largest_component
@@ -195,3 +196,12 @@ def test_states_lean_and_locations_agree_with_them(demo: Demo) -> None:
     assert len(camps) == 51
     assert np.mean(camps["CA"]) < -0.5 < 0.3 < np.mean(camps["TN"])
     assert any(not row["location"] for row in accounts)
+
+
+def test_a_campaign_of_quiet_accounts_promotes_one_other(demo: Demo) -> None:
+    vocabulary = load_vocabulary()
+    members = {one.handle for one in campaigners(list(demo.truth.values()), vocabulary)}
+    scheduled = [post for post in demo.posts if post["client"] == vocabulary.campaign.client]
+    assert len(members) == 24
+    assert {post["author"] for post in scheduled} == members
+    assert {post["target_author"] for post in scheduled} == {"", vocabulary.campaign.promotes}

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 from .accounts import make_accounts
+from .campaign import make_campaign
 from .follows import make_follows
 from .posts import Post, make_posts
 from .vocabulary import load_vocabulary
@@ -20,6 +21,7 @@ ABOUT = (
 
 # A Monday, at midnight on the US east coast, in UTC.
 _START = datetime(2025, 1, 6, 5)
+_CLIENTS = ("Phone app", "Phone app", "Website", "Tablet app")
 
 
 def write_demo(folder: Path, seed: int = 0) -> None:
@@ -29,11 +31,16 @@ def write_demo(folder: Path, seed: int = 0) -> None:
     accounts = make_accounts(vocabulary, random)
     posts = make_posts(accounts, vocabulary, random)
     follows = make_follows(accounts, random)
+    usual_client = {one: random.choice(_CLIENTS) for one in accounts}
+    for post in posts:
+        post.client = usual_client[post.author]
+    posts += make_campaign(accounts, posts, vocabulary, random)
+    posts.sort(key=lambda post: post.time)
 
     folder.mkdir(parents=True, exist_ok=True)
     _write(
         folder / "posts.csv",
-        ["id", "author", "time", "kind", "target_author", "target_id", "text", "likes"],
+        ["id", "author", "time", "kind", "target_author", "target_id", "text", "likes", "client"],
         map(_post_row, posts),
     )
     _write(
@@ -56,7 +63,7 @@ def write_demo(folder: Path, seed: int = 0) -> None:
 def _post_row(post: Post) -> Sequence[object]:
     time = (_START + timedelta(seconds=post.time)).isoformat() + "Z"
     target = (post.target.author.handle, post.target.id) if post.target else ("", "")
-    return (post.id, post.author.handle, time, post.kind, *target, post.text, post.likes)
+    return (post.id, post.author.handle, time, post.kind, *target, post.text, post.likes, post.client)
 
 
 def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:

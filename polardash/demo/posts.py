@@ -36,6 +36,7 @@ class Post:
     target: "Post | None" = None
     id: str = ""
     likes: int = 0
+    client: str = ""
 
 
 class _Feed:

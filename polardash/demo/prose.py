@@ -34,13 +34,13 @@ class Writer:
     def post(self, author: Account, topic: Topic, late: bool) -> str:
         voice = topic.voices[author.camp_in(late)]
         if author.neutral or (author.site and self._chance(0.3)):
-            parts = [self._say(topic.news)]
+            parts = [self.say(topic.news)]
         elif author.site:
-            parts = [self._say(voice.claims)]
+            parts = [self.say(voice.claims)]
         else:
-            parts = [self._say(voice.claims), self._say(voice.closers)]
+            parts = [self.say(voice.claims), self.say(voice.closers)]
             if _debated(topic) and self._chance(STANCE_RATE):
-                parts.append(self._say(self._stance(author, late).lines))
+                parts.append(self.say(self._stance(author, late).lines))
             if self._chance(MENTION_RATE):
                 parts += self._mention(author)
         parts += self._tags(author, topic, late)
@@ -55,12 +55,12 @@ class Writer:
         mood = "react" if to.neutral or to.site else "agree" if agrees else "disagree"
         parts = []
         if not topic.surge and self._chance(0.7):
-            parts.append(self._say(self._vocabulary.openers[mood]))
-        parts.append(self._say(topic.voices[camp].claims))
+            parts.append(self.say(self._vocabulary.openers[mood]))
+        parts.append(self.say(topic.voices[camp].claims))
         if self._chance(0.5):
-            parts.append(self._say(topic.voices[camp].closers))
+            parts.append(self.say(topic.voices[camp].closers))
         elif _debated(topic) and self._chance(STANCE_RATE):
-            parts.append(self._say(self._stance(author, late).lines))
+            parts.append(self.say(self._stance(author, late).lines))
         if self._chance(0.3):
             parts += self._tags(author, topic, late)
         if self._chance(RESPONSE_LINK_RATE):
@@ -70,7 +70,7 @@ class Writer:
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
 
-    def _say(self, sentences: list[str]) -> str:
+    def say(self, sentences: list[str]) -> str:
         random = self._random
         parts = _parts(pick(sentences, random))
         return "".join([pick(part, random) if len(part) > 1 else part[0] for part in parts])

@@ -71,6 +71,15 @@ class State:
 
 
 @dataclass(frozen=True)
+class Campaign:
+    promotes: str
+    members: int
+    client: str
+    topic: str
+    lines: list[str]
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     topics: list[Topic]
     events: list[Topic]
@@ -83,6 +92,7 @@ class Vocabulary:
     nouns: list[str]
     vague_locations: list[str]
     states: dict[str, State]
+    campaign: Campaign
 
 
 def load_vocabulary() -> Vocabulary:
@@ -99,6 +109,7 @@ def load_vocabulary() -> Vocabulary:
         nouns=residents["nouns"],
         vague_locations=residents["vague_locations"],
         states={code: State(code, *row) for code, row in residents["states"].items()},
+        campaign=Campaign(**_read("campaign")),
     )
 
 
