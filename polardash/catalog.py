@@ -10,7 +10,7 @@ from polardash.core.dataset import Dataset
 from polardash.core.feature import Feature
 from polardash.core.filter import FILTERS
 from polardash.core.panel import QUESTIONS, Panel
-from polardash.core.selection import FILTER_NAMES, Selection
+from polardash.core.selection import FILTER_NAMES, LEAVE_OUT, Selection
 from polardash.core.settings import SHARED_SETTINGS, Settings
 from polardash.core.stage import OPTION, STAGES
 from polardash.core.study import Study
@@ -37,6 +37,7 @@ FEATURES = (
     "timeline",
     "switchers",
     "split",
+    "coordination",
     "overview",
     "data",
     "exports",
@@ -59,9 +60,10 @@ PAGES = _by_name([(page.name, page) for page in _PAGES])
 PANELS = _by_name([(panel.name, panel) for page in _PAGES for panel in page.every_panel])
 TABLES = _by_name([pair for feature in _ALL for pair in feature.tables.items()])
 RECORDS = _by_name([pair for feature in _ALL for pair in feature.records.items()])
+NETWORKS = _by_name([pair for feature in _ALL for pair in feature.networks.items()])
 EDITS = _by_name([pair for feature in _ALL for pair in feature.edits.items()])
 OPTIONS = {
-    *("dataset", "open", *SHARED_SETTINGS),
+    *("dataset", "open", LEAVE_OUT, *SHARED_SETTINGS),
     *(name for feature in _ALL for name in feature.options),
     *(n.removeprefix(OPTION) for s in STAGES.values() for n in s.inputs if n.startswith(OPTION)),
 }

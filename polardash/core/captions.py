@@ -4,8 +4,9 @@ import textwrap
 
 from polardash.charts.figures import without_links
 from polardash.charts.plots import MUTED, Figure, plain
-from polardash.charts.wording import sentence
+from polardash.charts.wording import listing, sentence
 from polardash.core.panel import Answer, Panel
+from polardash.core.remainder import leaving_out
 from polardash.core.study import Study
 
 _SUBTITLE_LETTERS = 150
@@ -14,14 +15,24 @@ _SUBTITLE_LETTERS = 150
 def describe(study: Study) -> str:
     """The filter in words. Empty when nothing is filtered."""
     parts = [one.describe(study, asked) for one, asked in study.scope.filters]
-    return " · ".join(filter(None, [*parts, study.scope.dates.describe()]))
+    return " · ".join(
+        filter(None, [describe_left_out(study), *parts, study.scope.dates.describe()])
+    )
+
+
+def describe_left_out(study: Study) -> str:
+    whom = [one.describe(study.whole, asked) for one, asked in leaving_out(study.selection)]
+    return f"computed without {listing(whom)}" if whom else ""
 
 
 def subtitle(study: Study, panel: Panel, answer: Answer) -> str:
     """The filter, and what was counted."""
-    scope = ""
-    if study.selection.filters().pairs:
-        scope = describe(study) if panel.obeys_filter else "whole data set, not filtered"
+    study = study.whole if panel.keeps_everyone else study
+    scope = describe_left_out(study)
+    if study.selection.filters().pairs and panel.obeys_filter:
+        scope = describe(study)
+    elif study.selection.filters().pairs:
+        scope = f"{scope or 'whole data set'}, not filtered"
     return sentence(" · ".join(filter(None, [scope, answer.basis])))
 
 

@@ -95,20 +95,27 @@ class Panel:
     answer: Callable[[Study], Answer]
     wide: bool
     obeys_filter: bool
+    keeps_everyone: bool = False
 
 
 def panel(
-    title: str, reading: str, wide: bool = False, obeys_filter: bool = True
+    title: str,
+    reading: str,
+    wide: bool = False,
+    obeys_filter: bool = True,
+    keeps_everyone: bool = False,
 ) -> Callable[[Callable[[Study], Answer]], Panel]:
-    """`reading` tells how to read the drawing. A panel that lacks an input raises Unavailable."""
+    """`reading` tells how to read the drawing. A panel that lacks an input raises Unavailable.
+
+    One that `keeps_everyone` answers from `study.whole`, even where the view leaves accounts out.
+    """
 
     def define(answer: Callable[[Study], Answer]) -> Panel:
         def whole(study: Study) -> Answer:
             return answer(study.view(study.selection.unfiltered()))
 
-        return Panel(
-            answer.__name__, title, reading, answer if obeys_filter else whole, wide, obeys_filter
-        )
+        asked = answer if obeys_filter else whole
+        return Panel(answer.__name__, title, reading, asked, wide, obeys_filter, keeps_everyone)
 
     return define
 

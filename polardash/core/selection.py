@@ -9,6 +9,8 @@ from polardash.core.settings import SHARED_SETTINGS
 
 ATTRIBUTE_PREFIX, POST_PREFIX = "attr.", "post."
 DATES = ("from", "to")
+# No filter: it has every result computed again without some accounts. See remainder.py.
+LEAVE_OUT = "leave_out"
 # A feature's filters join these when it is registered.
 FILTER_NAMES = {*DATES}
 
@@ -68,7 +70,7 @@ class Selection:
 
     def shared(self) -> "Selection":
         """What follows the reader from page to page."""
-        kept = ("dataset", *SHARED_SETTINGS)
+        kept = ("dataset", LEAVE_OUT, *SHARED_SETTINGS)
         return self._of(pair for pair in self.pairs if pair[0] in kept or _is_filter(pair[0]))
 
 

@@ -17,6 +17,14 @@ _TOPIC_COUNTS = {0: "Chosen from the data"} | {
     n: str(n) for n in range(2, TOPIC_COUNT_RANGE[1] + 1)
 }
 EMBEDDINGS = {"learnt": "Learnt here", "pretrained": "Pretrained"}
+COORDINATION_EVIDENCE = {
+    "all": "All",
+    "reposts": "Reposts",
+    "links": "Links",
+    "replies": "Replies",
+    "texts": "Wording",
+    "rings": "Rings",
+}
 MOST_LEADERS = 12
 # The domain table's columns with a fixed meaning. Any other is a dimension of the user's own.
 DIMENSIONS, OUTLET_ACCOUNTS = ("political", "science", "moderacy"), "accounts"
@@ -109,6 +117,19 @@ class Settings:
             note="The pretrained model is a download from Hugging Face, and takes minutes to run.",
         ),
     )
+    coordination_window: int = _setting(
+        0,
+        "Find coordination by a fixed rule, within these seconds (default 0: test against chance).",
+        shared=True,
+    )
+    coordination_repeats: int = _setting(
+        0, "Find coordination by a fixed rule, on so many shared items (default 0).", shared=True
+    )
+    coordination_evidence: str = _setting(
+        "all",
+        "Find coordination in all (default), or only reposts, links, replies, texts or rings.",
+        shared=True,
+    )
 
     def __post_init__(self) -> None:
         # One spelling per value, so that equal settings give equal keys.
@@ -125,6 +146,10 @@ class Settings:
         )
         object.__setattr__(self, "topic_keywords", lists)
         _require_one_of("topic model", self.topic_model, TOPIC_MODELS)
+        for name in ("window", "repeats"):
+            given = getattr(self, f"coordination_{name}")
+            object.__setattr__(self, f"coordination_{name}", _whole_number(name, given))
+        _require_one_of("evidence", self.coordination_evidence, COORDINATION_EVIDENCE)
         _require_one_of("embedding", self.embedding, EMBEDDINGS)
         if len(self.leaders) > MOST_LEADERS:
             raise InputError(f"Name at most {MOST_LEADERS} leaders, not {len(self.leaders)}.")
@@ -180,6 +205,12 @@ def _topic_count(given: int | str) -> int:
             f"The number of topics must be from {low} to {high}, or 0 to choose it by coherence, "
             f"not “{given}”."
         )
+    return int(given)
+
+
+def _whole_number(name: str, given: int | str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", str(given).strip()):
+        raise InputError(f"The {name} must be a whole number, or 0 for none, not “{given}”.")
     return int(given)
 
 

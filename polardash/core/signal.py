@@ -162,7 +162,7 @@ class Category(Signal):
             return np.bincount(codes)
 
         self._require_shown(study.mask is not None)
-        source = study.key(self.stage) if self.stage else ""
+        source = study.key(self.stage) if self.stage else study.left_out_key
         return study.memory.get(f"sizes of {self.name} {source}", count)
 
     def options(self, study: "Study", most: int = 70) -> list[Option]:

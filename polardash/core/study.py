@@ -8,12 +8,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
+
 from polardash.core.dataset import Dataset
 from polardash.core.filter import FILTERS, Filter
 from polardash.core.privacy import SMALLEST_GROUP, Veil
+from polardash.core.remainder import Remainder, leaving_out, whole_of
 from polardash.core.result_cache import Memory
 from polardash.core.scope import Scope
-from polardash.core.selection import Selection
+from polardash.core.selection import LEAVE_OUT, Selection
 from polardash.core.settings import SHARED_SETTINGS, Settings
 from polardash.core.stage import OPTION, STAGES, WORK, Stage
 from polardash.core.work import Work
@@ -72,6 +75,8 @@ class Study:
 
     Under a `mask`, `data` is a stand-in without names or texts. Panels use `data` and `get`.
     `original`, `stored` and `work` pass the mask by, and are for the engine.
+
+    Where the selection leaves accounts out, both data sets are what remains without them.
     """
 
     data: Dataset
@@ -84,6 +89,9 @@ class Study:
     mask: Masking | None = None
     names: Lens | None = None
     memory: Memory = field(default_factory=Memory)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "data", self._remainder(whole_of(self.data)))
 
     def view(self, selection: Selection) -> "Study":
         """The same data under a selection's filter and options."""
@@ -102,7 +110,12 @@ class Study:
 
     @property
     def original(self) -> Dataset:
-        return self.mask.real if self.mask else self.data
+        return self._remainder(whole_of(self.mask.real)) if self.mask else self.data
+
+    @property
+    def whole(self) -> "Study":
+        """The view with no account left out."""
+        return self.without(LEAVE_OUT)
 
     @property
     def smallest_group(self) -> int:
@@ -127,6 +140,8 @@ class Study:
         """A result as it is shown."""
         if self.mask:
             self.mask.check_options(self)
+            if isinstance(self.data, Remainder):
+                _ = self.data.left_out  # Refuses too few.
         try:
             result, key = self.stored(stage), self.key(stage)
         except PolardashError as reason:
@@ -185,7 +200,11 @@ class Study:
     def key(self, stage: Stage[Any]) -> str:
         """A hash of the stage's code and of all its inputs."""
         if stage.name not in self._keys:
-            parts = [stage.code, *(self._input_key(name) for name in stage.inputs)]
+            parts = [
+                stage.code,
+                self.left_out_key,
+                *(self._input_key(name) for name in stage.inputs),
+            ]
             digest = hashlib.sha256(repr(parts).encode()).hexdigest()
             self._keys[stage.name] = f"{stage.name}-{digest[:20]}"
         return self._keys[stage.name]
@@ -222,6 +241,39 @@ class Study:
     @property
     def _filters(self) -> list[Filter]:
         return [FILTERS[name] for name in self.selection.names if name in FILTERS]
+
+    @cached_property
+    def left_out_key(self) -> list[object]:
+        return [
+            (one.name, asked, one.code, one.stage and self._chooser.key(one.stage))
+            for one, asked in leaving_out(self.selection)
+        ]
+
+    @cached_property
+    def _chooser(self) -> "Study":
+        """Whom to leave out is decided on the whole, real data."""
+        real = whole_of(self.mask.real if self.mask else self.data)
+        selection = self.selection.unfiltered().change({LEAVE_OUT: None})
+        return replace(self, data=real, selection=selection, mask=None, names=None)
+
+    def _remainder(self, data: Dataset) -> Dataset:
+        if not (signals := leaving_out(self.selection)):
+            return data
+        chooser, is_masked = self._chooser, self.mask is not None and data is not self.mask.real
+        if self.mask:
+            for one, asked in signals:
+                one.check_private(self.mask.veil(self), asked)
+
+        def choose() -> np.ndarray:
+            chosen = np.any([one.mask(chooser, asked) for one, asked in signals], axis=0)
+            if is_masked and 0 < chosen.sum() < SMALLEST_GROUP:
+                raise Unavailable(
+                    f"Fewer than {SMALLEST_GROUP} accounts are too few to stay anonymous."
+                )
+            return np.asarray(chosen)
+
+        key = f"remainder {id(data)} {self.computes} {self.left_out_key}"
+        return self.memory.get(key, partial(Remainder, data, choose))
 
     def _needed(self, stage: Stage[Any]) -> Iterator[Stage[Any]]:
         yield from (STAGES[name] for name in stage.inputs if name in STAGES)

@@ -63,7 +63,16 @@ def write_demo(folder: Path, seed: int = 0) -> None:
 def _post_row(post: Post) -> Sequence[object]:
     time = (_START + timedelta(seconds=post.time)).isoformat() + "Z"
     target = (post.target.author.handle, post.target.id) if post.target else ("", "")
-    return (post.id, post.author.handle, time, post.kind, *target, post.text, post.likes, post.client)
+    return (
+        post.id,
+        post.author.handle,
+        time,
+        post.kind,
+        *target,
+        post.text,
+        post.likes,
+        post.client,
+    )
 
 
 def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:

@@ -18,16 +18,16 @@ _ACCOUNT_COLUMNS = ("account", "author", "source", "target")
 
 
 def default_ending(name: str) -> str:
-    return ".json" if name in catalog.RECORDS else GRAPHS[0] if name == NETWORK else ".csv"
+    return ".json" if name in catalog.RECORDS else GRAPHS[0] if _is_network(name) else ".csv"
 
 
 def export_file(study: Study, name: str, ending: str, file: IO[bytes]) -> None:
     """Nothing is written until all is computed."""
-    endings = GRAPHS if name == NETWORK else (*table_files.ENDINGS, *PICTURES)
+    endings = GRAPHS if _is_network(name) else (*table_files.ENDINGS, *PICTURES)
     if ending not in endings:
         raise InputError(f"“{name}” can be written as {', '.join(endings)}, not as “{ending}”.")
-    if name == NETWORK:
-        _write_network(study, ending, file)
+    if _is_network(name):
+        _write_network(study, name, ending, file)
     elif ending in PICTURES:
         from polardash.report.pictures import paint
 
@@ -40,6 +40,10 @@ def export_file(study: Study, name: str, ending: str, file: IO[bytes]) -> None:
         table_files.write_table(_unlinkable(table) if study.mask else table, ending, file)
 
 
+def _is_network(name: str) -> bool:
+    return name == NETWORK or name in catalog.NETWORKS
+
+
 def _unlinkable(table: pd.DataFrame) -> pd.DataFrame:
     """Rows are in the order of the real handles, and a post's second would find the post."""
     table = table.drop(columns=["id", "text"], errors="ignore")
@@ -50,13 +54,13 @@ def _unlinkable(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(order, kind="stable") if order else table
 
 
-def _write_network(study: Study, ending: str, file: IO[bytes]) -> None:
-    """The whole network for Gephi, with positions, colours, sides and communities."""
+def _write_network(study: Study, which: str, ending: str, file: IO[bytes]) -> None:
+    """For Gephi, with positions, colours and what is known of each account."""
     import networkx as nx
 
     from polardash.features.exports.whole_network import networkx_graph
 
-    graph = networkx_graph(study, positions=True)
+    graph = networkx_graph(study, True) if which == NETWORK else catalog.NETWORKS[which](study)
     # XML has no place for control characters.
     clean = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
     if any(map(clean.search, graph)):

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from polardash.catalog import SIGNALS
+from polardash.charts.wording import sentence
+from polardash.core.captions import describe_left_out
 from polardash.core.columns import column_signals, find_filter
 from polardash.core.dates import Dates
 from polardash.core.filter import Filter
-from polardash.core.selection import DATES, Selection
+from polardash.core.selection import DATES, LEAVE_OUT, Selection
 from polardash.core.settings import CONTROLS, Control
 from polardash.core.signal import Category, Measure, Option
 from polardash.core.study import Pending, Study
@@ -54,7 +56,7 @@ def filter_bar(study: Study, analysed: bool = True) -> str:
         method=method,
         method_resets={name: _resting_on(study, name) for name in method},
         chips=_chips(study),
-        clear=selection.unfiltered().link(),
+        clear=selection.unfiltered().change({LEAVE_OUT: None}).link(),
     )
 
 
@@ -116,4 +118,9 @@ def _chips(study: Study) -> list[tuple[str, str]]:
                 label = find_filter(study.data, name).describe(study, [value])
         others = [other for other in selection.values(name) if other != value]
         chips.append((label, selection.change({name: others}).link()))
+    if selection.get(LEAVE_OUT):
+        label = "computed without some accounts"
+        with suppress(Pending, PolardashError):
+            label = describe_left_out(study)
+        chips.insert(0, (sentence(label), selection.change({LEAVE_OUT: None}).link()))
     return chips

@@ -8,7 +8,7 @@ from concurrent import futures
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from polardash.core.selection import Selection
+from polardash.core.selection import LEAVE_OUT, Selection
 from polardash.core.study import Pending, StageFailed, Study
 from polardash.errors import InputError, PolardashError, Unavailable
 from polardash.presenting.mask import Mask, is_in_a_name
@@ -92,7 +92,11 @@ class Library:
             raise InputError("There is no data set yet. Add one on the Data page.")
         entry = self.workspace.entry(name)
         shown = Presentation.of(entry, *self._opened(entry))
-        return View(shown, shown.study.view(selection.change({"dataset": name})), self)
+        view = View(shown, shown.study.view(selection.change({"dataset": name})), self)
+        if selection.get(LEAVE_OUT):
+            # Not even the page's frame can be drawn before it is known which posts remain.
+            view.ask(lambda study: study.data.posts, wait=True)
+        return view
 
     def _opened(self, entry: Entry) -> tuple[Study, Mask | None]:
         with self._guard:

@@ -107,5 +107,9 @@ def _own_posts(data: Dataset) -> np.ndarray:
 
 
 def _referred_to(data: Dataset, post: np.ndarray) -> np.ndarray:
-    ids = data.table("post_ids")["target_id"].combine_chunks()
-    return ids.take(post).dictionary_encode().indices.fill_null(NONE).to_numpy().copy()
+    """The post's row if it is here, since two may share an id, and else a number for the id."""
+    item = data.parents[post].copy()
+    absent = np.flatnonzero(item == NONE)
+    code = data.target_ids.take(post[absent]).dictionary_encode().indices.fill_null(NONE).to_numpy()
+    item[absent] = np.where(code == NONE, NONE, len(data.posts) + code)
+    return item

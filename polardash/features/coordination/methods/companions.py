@@ -4,6 +4,7 @@ Like taste does that too, so these are only the candidates for the tests.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -39,7 +40,7 @@ def companions(actions: Actions) -> Companions:
     work = np.cumsum(joined @ np.diff(members.indptr).astype(np.int64))
     bounds = np.r_[starts_of(work // _PAIRS_AT_ONCE), shape[0]]
     pairs = [np.zeros(0, np.int64)]
-    for start, stop in zip(bounds[:-1], bounds[1:], strict=True):
+    for start, stop in pairwise(bounds):
         overlap = (joined[start:stop] @ members).tocoo()
         repeated = (overlap.data >= 2) & (overlap.row + start != overlap.col)
         one, other = overlap.row[repeated] + start, overlap.col[repeated]

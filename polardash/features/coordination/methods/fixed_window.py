@@ -19,7 +19,10 @@ def groups_within(actions: Actions, window: int, repeats: int) -> list[Finding]:
     able = np.bincount(actions.account, minlength=count) >= repeats
     rows = np.flatnonzero(able[actions.account])
     account, place, reach = actions.account[rows], actions.place[rows], min(window, FOREVER)
-    low, high = np.searchsorted(place, place - reach), np.searchsorted(place, place + reach, "right")
+    low, high = (
+        np.searchsorted(place, place - reach),
+        np.searchsorted(place, place + reach, "right"),
+    )
     if repeats == 1:
         # One meeting is a tie, so the next in time are enough to connect them all.
         low, high = (np.clip(end, (at := np.arange(len(rows))) - 1, at + 2) for end in (low, high))

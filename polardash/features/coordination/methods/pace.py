@@ -43,7 +43,10 @@ def ordinary_pace(actions: Actions, suspected: np.ndarray, times: np.ndarray) ->
     sets = suspected[actions.account[one]], suspected[actions.account[other]]
     ordinary = (sets[0] != sets[1]) | (sets[0] < 0)
     vote = len(size) / len(item)
-    gap, kind = np.abs(actions.time[one] - actions.time[other])[ordinary], actions.kind[one][ordinary]
+    gap, kind = (
+        np.abs(actions.time[one] - actions.time[other])[ordinary],
+        actions.kind[one][ordinary],
+    )
 
     def votes(gaps: np.ndarray) -> np.ndarray:
         steps = np.searchsorted(GAPS, np.minimum(gaps, FOREVER))

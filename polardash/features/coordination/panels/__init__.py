@@ -1,0 +1,1 @@
+"""The Coordination page's panels."""
