@@ -64,7 +64,7 @@ def moments(study: Study, posts: np.ndarray) -> pd.DatetimeIndex:
 
 
 def actions_of(study: Study, shared: pd.DataFrame) -> pd.DataFrame:
-    """A row per action among these posts, the best attended first. `seconds` is how long it took."""
+    """A row per action, the best attended first. `seconds` is how long it took."""
     time = study.data.posts.time[shared.post]
     by_action = shared.assign(time=np.where(time == NO_TIME, np.nan, time)).groupby("action")
     table = by_action.agg(
@@ -126,7 +126,7 @@ def main_app(study: Study, number: int) -> App | None:
 
 
 def ties_within(study: Study, shared: pd.DataFrame) -> pd.DataFrame:
-    """`source`, `target` and `weight`: how often two members acted together or reposted each other."""
+    """How often (`weight`) a `source` and a `target` acted together, or reposted each other."""
     ring = shared[shared.kind == RING]
     target = study.data.posts.target[ring.post]
     inside = study.get(coordination).groups.group[target] == ring.group

@@ -46,7 +46,7 @@ def member_rows(study: Study, members: np.ndarray) -> pd.DataFrame:
             **dict(zip(_COUNTED, counts.T, strict=True)),
             "posts": np.bincount(data.posts.author, minlength=data.account_count)[members],
             "false_discovery_rate": [reasons[n].false_rate for n in number],
-            "why": [why[n] for n in number],
+            "why": [why[n] for n in number.tolist()],
             "explained": standing.explained[number],
             "note": [standing.notes[n] for n in number],
         }

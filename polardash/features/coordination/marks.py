@@ -39,7 +39,7 @@ def set_mark(
 def _covered(
     mark: Mapping[str, Any], data: Dataset, group: np.ndarray, size: np.ndarray
 ) -> list[int]:
-    """The groups of which most members were marked. One that has outgrown its mark is open again."""
+    """The groups with most of their members marked. One that outgrows its mark is open again."""
     rows = [row for row in map(data.find, mark["accounts"]) if row is not None]
     marked = np.bincount(group[np.array(rows, int)], minlength=len(size))
     return [int(number) for number in np.flatnonzero(2 * marked > size) if number]

@@ -149,7 +149,8 @@ def _shared(
 def _timed(data: Dataset, kinds: list[items.Items]) -> items.Actions:
     if not (kinds and _has_clock(data)):
         raise Unavailable(
-            "A fixed rule needs times of day, and the text or the post that was reposted or answered."
+            "A fixed rule needs times of day, and the text or the post that was reposted or "
+            "answered."
         )
     return items.timed_actions(data, kinds)
 

@@ -50,7 +50,8 @@ def why(reason: Reason, kinds: Iterable[int]) -> str:
     if reason.test == SAME_WORDS:
         return (
             f"{seen} of the members' {trials} texts match another member's, in the same or nearly "
-            f"the same words; for texts so common and accounts so active, chance would give {chance}."
+            "the same words; for texts so common and accounts so active, chance would give "
+            f"{chance}."
         )
     if reason.test == CLOSED_RING:
         return (

@@ -36,11 +36,11 @@ _COLUMNS += ["explained", "note"]
 
 @panel(
     "Groups that act in concert",
-    "Accounts are a group when they repeatedly repost, link or reply to the same things at the same "
-    "moments, publish the same wording, or mostly repost each other, and chance does not explain it. "
-    "Liking the same posts is not enough. Coordinated does not mean fake: a newsroom's own accounts, "
-    "a party's talking points and a share button all coordinate openly. A group that acted only "
-    "once cannot be told from chance.",
+    "Accounts are a group when they repeatedly repost, link or reply to the same things at the "
+    "same moments, publish the same wording, or mostly repost each other, and chance does not "
+    "explain it. Liking the same posts is not enough. Coordinated does not mean fake: a newsroom's "
+    "own accounts, a party's talking points and a share button all coordinate openly. A group that "
+    "acted only once cannot be told from chance.",
     wide=True,
     keeps_everyone=True,
 )
@@ -136,8 +136,8 @@ def _rule(window: int, repeats: int) -> str:
     "A fixed rule, as in the papers",
     "Most studies tie two accounts that share so many items within so many seconds. That flags "
     "whatever is busy: the second figure is what the rule still finds when each item's times are "
-    "dealt out anew among the accounts that shared it. Fill in a window or a number of items to have "
-    "the whole page use the rule; 0 goes back to the test against chance.",
+    "dealt out anew among the accounts that shared it. Fill in a window or a number of items to "
+    "have the whole page use the rule; 0 goes back to the test against chance.",
     obeys_filter=False,
     keeps_everyone=True,
 )
@@ -154,8 +154,9 @@ def fixed_rule(study: Study) -> Answer:
         Tile(number(shuffled), "With the times shuffled"),
     ]
     finding = (
-        f"A rule of {_rule(found.window, found.repeats)}, flags {counted(found.flagged, 'account')}; "
-        f"with the times shuffled it flags about {number(shuffled)}."
+        f"A rule of {_rule(found.window, found.repeats)}, flags "
+        f"{counted(found.flagged, 'account')}; with the times shuffled it flags about "
+        f"{number(shuffled)}."
     )
     controls = (
         Search("coordination_window", "Window in seconds"),

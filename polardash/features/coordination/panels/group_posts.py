@@ -32,8 +32,8 @@ _MOST_CHOICES, _LONGEST_SHOWN = 30, 600
 @panel(
     "The posts, side by side",
     "The members' posts in one shared action, in order of time. Where they wrote them, the words "
-    "that most have in common are highlighted. One app behind all of a group's posts often points to "
-    "a scheduling tool, a feed or a share button.",
+    "that most have in common are highlighted. One app behind all of a group's posts often points "
+    "to a scheduling tool, a feed or a share button.",
     wide=True,
     keeps_everyone=True,
 )

@@ -19,8 +19,8 @@ _SYMBOLS = ("circle", "square", "triangle-up", "diamond", "circle")
 
 @panel(
     "Why chance does not explain it",
-    "A row is a member, and a dark mark is an action that it shared with others: marks one above the "
-    "other happened together. Pale dots are the members' other posts. Click a mark to read the "
+    "A row is a member, and a dark mark is an action that it shared with others: marks one above "
+    "the other happened together. Pale dots are the members' other posts. Click a mark to read the "
     "posts. If you know why these accounts act together, mark the group as explained: it then no "
     "longer counts as coordinated on any page.",
     wide=True,
