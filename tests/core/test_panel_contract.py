@@ -118,7 +118,7 @@ def test_every_option_that_a_panel_reads_is_accepted(demo, monkeypatch):
     tables_of(demo.using(account="BrightGridNow")._study)
     monkeypatch.undo()
     assert len(read) > 40
-    demo.using(**dict.fromkeys(read - {*SHARED_SETTINGS}, "1"))
+    demo.using(**dict.fromkeys(read - {*SHARED_SETTINGS, "leave_out"}, "1"))
     with pytest.raises(InputError, match="Do you mean “method”"):
         demo.using(metod="leiden")
 

@@ -18,7 +18,7 @@ from polardash.features.coordination.methods.groups import Groups, combined
 from polardash.features.coordination.methods.in_step import groups_in_step
 from polardash.features.coordination.methods.rings import rings
 from polardash.features.coordination.methods.same_words import groups_with_same_words
-from polardash.features.text.copy_stages import text_copies as _text_copies  # noqa: F401
+from polardash.features.text.copy_stages import Copies
 from polardash.features.text.stages import Terms
 
 # The fixed rule of most papers. It stands in for the half of one that the user leaves open.
@@ -66,7 +66,7 @@ def coordination(
     coordination_repeats: int,
     coordination_evidence: str,
     terms: Terms | None = None,
-    text_copies: np.ndarray | None = None,
+    text_copies: Copies | None = None,
 ) -> Coordination:
     kinds = _shared(data, coordination_evidence, terms, text_copies)
     if coordination_window or coordination_repeats:
@@ -118,7 +118,7 @@ def rule_count(
     coordination_repeats: int,
     coordination_evidence: str,
     terms: Terms | None = None,
-    text_copies: np.ndarray | None = None,
+    text_copies: Copies | None = None,
 ) -> RuleCount:
     window, repeats = _rule(coordination_window, coordination_repeats)
     actions = _timed(data, _shared(data, coordination_evidence, terms, text_copies))
@@ -137,7 +137,7 @@ def _rule(window: int, repeats: int) -> tuple[int, int]:
 
 
 def _shared(
-    data: Dataset, evidence: str, terms: Terms | None, text_copies: np.ndarray | None
+    data: Dataset, evidence: str, terms: Terms | None, text_copies: Copies | None
 ) -> list[items.Items]:
     """The kinds that are asked for and that the data has. On a tie, a post counts for the first."""
     kinds = [items.reposted(data), items.answered(data)]
