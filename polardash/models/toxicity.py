@@ -35,11 +35,12 @@ class ToxicityModel:
             self._toxic = config["label2id"]["toxic"]
             self._session = session(bert.classifier(load_file(weights), config))
 
-    def log_odds(self, texts: list[str]) -> np.ndarray:
-        """The log-odds that each text is toxic, from its first LONGEST word pieces."""
-        return np.array([self._read(text) for text in texts], np.float32)
+    def read(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The log-odds that each text is toxic, and how many of its word pieces were read."""
+        tokens = [self._tokens(text) for text in texts]
+        logits = [self._session.run(None, {"tokens": ids})[0][0, self._toxic] for ids in tokens]
+        return np.array(logits, np.float32), np.array([len(ids) for ids in tokens])
 
-    def _read(self, text: str) -> float:
+    def _tokens(self, text: str) -> np.ndarray:
         pieces = self._tokenizer.encode(_UNREAD.sub(" ", text)).ids[:LONGEST]
-        tokens = np.array([self._start, *pieces, self._end], np.int64)
-        return self._session.run(None, {"tokens": tokens})[0][0, self._toxic]
+        return np.array([self._start, *pieces, self._end], np.int64)

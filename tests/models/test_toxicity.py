@@ -38,9 +38,10 @@ def unrounded_log_odds(tokens):
 
 
 def test_the_model_scores_as_published_whoever_is_named():
-    insult, named, thanks, long = ToxicityModel().log_odds(
+    (insult, named, thanks, _), pieces = ToxicityModel().read(
         ["You are an idiot", "@ana you are an IDIOT https://a.example/b", "Thanks!", "so " * 2000]
     )
     assert abs(insult - unrounded_log_odds([101, 2017, 2024, 2019, 10041, 102])) < 0.1
     assert named == insult > 3
-    assert thanks < -6 and np.isfinite(long)
+    assert thanks < -6
+    assert pieces.tolist() == [6, 6, 4, 258]
