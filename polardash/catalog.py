@@ -27,6 +27,7 @@ FEATURES = (
     "posts",
     "words",
     "topics",
+    "hostility",
     "verdict",
     "subjects",
     "influence",

@@ -154,8 +154,11 @@ class Post:
 
 @dataclass(frozen=True)
 class PostList:
+    """With `abreast`, each row has that many posts, to be compared."""
+
     posts: list[Post]
     pager: Pager | None = None
+    abreast: int = 0
 
     def figure(self) -> Figure:
         rows = [[p.author.text, p.when, "".join(p.parts), p.reach] for p in self.posts]

@@ -130,6 +130,9 @@ class Settings:
         "Find coordination in all (default), or only reposts, links, replies, texts or rings.",
         shared=True,
     )
+    hostility: str = _setting(
+        "lexicon", "Hostility from: lexicon (default), model (a download) or a column of the posts."
+    )
 
     def __post_init__(self) -> None:
         # One spelling per value, so that equal settings give equal keys.
@@ -139,6 +142,7 @@ class Settings:
             object.__setattr__(self, name, tuple(sorted({str(n).strip() for n in names} - {""})))
         for name in ("relation", "method", "language", "topic_model", "embedding"):
             object.__setattr__(self, name, getattr(self, name).strip().lower())
+        object.__setattr__(self, "hostility", self.hostility.strip().lower() or "lexicon")
         object.__setattr__(self, "resolution", _resolution(self.resolution))
         object.__setattr__(self, "topic_count", _topic_count(self.topic_count))
         lists = "; ".join(

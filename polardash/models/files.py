@@ -7,10 +7,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from polardash.errors import InputError
+from polardash.extras import require_extra
 
 FOLDER_VARIABLE = "POLARDASH_MODELS"
 _PACKAGES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors", "tokenizers")
@@ -23,15 +23,14 @@ class Model:
     files: tuple[str, ...]
 
 
-def is_installed() -> bool:
-    return all(map(find_spec, _PACKAGES))
+def require_models() -> None:
+    require_extra("models", "Support for pretrained models", *_PACKAGES)
 
 
 @contextmanager
 def opened(model: Model) -> Iterator[list[Path]]:
     """The paths of the model's files. A failure to read them in the block is put in plain words."""
-    if not is_installed():
-        raise InputError("Pretrained models are an extra: pip install 'polardash[models]'.")
+    require_models()
     folder = os.environ.get(FOLDER_VARIABLE)
     paths = _in_folder(model, Path(folder)) if folder else _downloaded(model)
     try:

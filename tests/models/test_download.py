@@ -92,6 +92,6 @@ def test_a_folder_with_missing_or_damaged_files_is_explained(tmp_path, monkeypat
 
 
 def test_without_the_extra_the_error_names_it(monkeypatch):
-    monkeypatch.setattr(files, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"polardash\[models\]"):
+    monkeypatch.setattr("polardash.extras.find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"\.\[models\]"):
         ToxicityModel()

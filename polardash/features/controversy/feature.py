@@ -5,7 +5,7 @@ from polardash.core.panel import HOW_POLARIZED, Page
 from polardash.features.controversy.panels import against_chance, exposure, latent
 from polardash.features.controversy.verdict_record import record
 from polardash.features.network.panels import network_map
-from polardash.features.subjects.panels import divisive_subjects, related_hashtags, sentiment_spread
+from polardash.features.subjects.panels.dividing import divisive_subjects
 from polardash.features.verdict.panels import polarization
 
 FEATURE = Feature(
@@ -19,8 +19,6 @@ FEATURE = Feature(
                 exposure.camp_exposure,
                 network_map.whole_map,
                 divisive_subjects,
-                related_hashtags,
-                sentiment_spread,
                 latent.latent_ideology,
                 latent.ideology_axes,
             ),

@@ -33,6 +33,7 @@ FIELDS = {
     "outlets": Field("Outlets", "Accounts whose followers are scored"),
     "language": Field("Language", "Detected, or codes: de, en"),
     "stop_words": Field("Extra stop words", "rt, via"),
+    "hostility": Field("Hostility from", "lexicon, model (a 440 MB download) or a column"),
     "seed": Field("Seed", "0"),
 }
 

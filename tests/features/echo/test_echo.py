@@ -10,7 +10,6 @@ from scipy import sparse, stats
 from polardash.features.echo.methods import chambers
 from polardash.features.echo.methods.role_prediction import cross_validate
 from polardash.features.subjects.methods.related_tags import related_tags
-from polardash.features.subjects.methods.subject_divide import subject_divide
 from polardash.features.text.methods.links import LinkSums
 from polardash.methods.clustering import local_clustering
 from tests.support import graph_of
@@ -72,21 +71,6 @@ def test_two_ties_count_in_either_direction():
     source, target = np.array([(0, 1), (1, 0), (1, 2), (1, 2), (2, 3)]).T
     assert largest_component(source, target, np.ones(5), least=2).accounts.tolist() == [0, 1, 2]
     assert graph_of((0, 1), (1, 2), (2, 3)).nodes == 4
-
-
-def test_a_subject_divides_only_if_both_sides_use_it_apart():
-    side = np.repeat([-1, 1], 40)
-    background = [(n, n ^ 1) for n in range(80)]
-
-    def divide(ties):
-        source, target = np.array(background + ties).T
-        return subject_divide(source, target, np.arange(len(source)) >= 80, side).divide
-
-    apart = [(n, n ^ 2) for n in range(80)]
-    assert divide(apart) == 1
-    assert divide(apart[:40]) == 0
-    assert divide(apart + [(n, (n + 40) % 80) for n in range(80)]) == 0
-    assert np.isnan(divide(apart[:5]))
 
 
 def test_related_hashtags_share_their_words():

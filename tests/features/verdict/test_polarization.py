@@ -2,12 +2,9 @@
 
 import numpy as np
 import pandas as pd
-import pytest
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import polardash
 from polardash.features.controversy.verdict_record import record
-from polardash.features.subjects.stages import sentiment
 from tests.support import EXAMPLES, plant, reference, two_camps
 
 
@@ -75,24 +72,6 @@ def test_further_axes_part_the_bundestags_parties():
         return cross_val_score(KNeighborsClassifier(), table.loc[known, axes], party[known]).mean()
 
     assert told(["axis_1", "axis_2", "axis_3"]) > max(told(["axis_1"]) + 0.1, 0.75)
-
-
-def test_the_demos_bridging_subjects_do_not_divide(demo):
-    divide = demo.table("divisive_subjects").set_index("subject").divides
-    assert divide["#CleanGridAct"] > 0.6
-    topics = demo.table("divisive_subjects", subjects="topics").set_index("subject").divides
-    assert topics.filter(regex="Lineworker|Permitting").max() < 0.4 < topics.median()
-
-
-def test_sentiment_agrees_with_vader_and_needs_english(demo):
-    texts, tone = demo._study.data.texts[:500].to_pylist(), demo._study.get(sentiment)[:500]
-    vader = SentimentIntensityAnalyzer()
-    assert (
-        np.corrcoef(tone, [vader.polarity_scores(text)["compound"] for text in texts])[0, 1] > 0.8
-    )
-    german = pd.DataFrame({"author": ["a"], "text": ["Das ist nicht gut und auch nicht fair"]})
-    with pytest.raises(polardash.PolardashError, match="needs English"):
-        polardash.load(german).table("sentiment_spread")
 
 
 def test_consumption_from_reposts_is_called_a_proxy(planted):

@@ -1,0 +1,1 @@
+"""How the camps speak to each other: affective polarization."""

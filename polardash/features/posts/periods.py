@@ -1,0 +1,57 @@
+"""Some posts cut into a few calendar periods, each with its name and its filter."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
+
+import numpy as np
+
+from polardash.core.dataset import NO_TIME
+from polardash.core.dates import Dates
+from polardash.core.study import Study
+from polardash.errors import Unavailable
+from polardash.methods.windows import calendar_windows, main_span, suitable_unit
+
+
+@dataclass(frozen=True)
+class Periods:
+    """`period` is per post, and −1 for none. `middles` are in the data set's zone."""
+
+    period: np.ndarray
+    starts: list[str]
+    middles: list[str]
+    names: list[str]
+    filters: list[dict[str, str]]
+
+    @property
+    def phrases(self) -> list[str]:
+        return [f"from {name}" if " to " in name else f"on {name}" for name in self.names]
+
+
+def periods_of(study: Study, posts: np.ndarray, most: int) -> Periods:
+    """At most `most`, of equal length in whole calendar units."""
+    data, times = study.data, study.data.posts.time[posts]
+    known = np.sort(times[times != NO_TIME])
+    if not len(known):
+        raise Unavailable("These posts have no times.")
+    first, last = main_span(known)
+    unit = suitable_unit(first, last, 3 * most)
+    windows = calendar_windows(first, last, unit, data.facts.timezone)
+    step = -(-len(windows) // most)
+    edges = np.r_[windows.edges[:-1:step], windows.edges[-1]]
+    # Within the filter's own dates, so that a period's link opens no post that it did not count.
+    edges = np.clip(edges, study.scope.dates.start, study.scope.dates.stop)
+    moments = [data.local(edge) for edge in edges]
+    spans = []
+    for start, stop in pairwise(moments):
+        if start.hour or start.minute or stop.hour or stop.minute:
+            spans.append(Dates(start, stop, data.facts.timezone))
+        else:
+            spans.append(Dates(start.date(), stop.date() - timedelta(1), data.facts.timezone))
+    return Periods(
+        windows.of(times) // step,
+        [moment.isoformat() for moment in moments[:-1]],
+        [f"{data.local(middle):%Y-%m-%d %H:%M:%S}" for middle in (edges[:-1] + edges[1:]) // 2],
+        [span.describe() for span in spans],
+        [{"from": str(span.first), "to": str(span.last)} for span in spans],
+    )
