@@ -72,14 +72,18 @@ def _stand_ins(workspace: Workspace, name: str, data: Dataset) -> dict[str, Any]
 
 
 def add_demo(workspace: Workspace) -> Entry:
-    """A demo that is there already stays, with what the user has done to it."""
+    """An earlier demo is renewed, with its settings and story, unless the user has added to it."""
     from polardash import demo
 
-    if DEMO in workspace.names() and (entry := workspace.entry(DEMO)).facts.title == demo.TITLE:
-        return entry
+    earlier = workspace.entry(DEMO) if DEMO in workspace.names() else None
+    is_ours = earlier is not None and earlier.facts.title == demo.TITLE
+    if earlier and is_ours and earlier.additions:
+        return earlier
     with TemporaryDirectory() as folder:
         demo.write_demo(Path(folder))
         data = read_dataset([folder], timezone="America/New_York")
     data.facts = replace(data.facts, title=demo.TITLE, about=demo.ABOUT)
+    if is_ours:
+        return store(workspace, DEMO, data, overwrite=True)
     outlets = [site.account[0] for site in demo.load_vocabulary().sites if site.account]
     return workspace.add(DEMO, data, Settings(outlets=tuple(outlets)))

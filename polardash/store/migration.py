@@ -43,15 +43,26 @@ def migrate(folder: Path, old: Manifest) -> Manifest:
     encoded = encode(_with_new_tables(open_tables(earlier, old.facts)))
     encoded.write(folder / encoded.fingerprint, earlier)
     imported = int((folder / "manifest.json").stat().st_mtime)
+    receipt = _without_advice(old.facts.receipt)
     manifest = replace(
         old,
+        facts=replace(old.facts, receipt=receipt),
         format=FORMAT,
         fingerprint=encoded.fingerprint,
         settings=chosen_settings(old),
-        history=[replace(step_between({}, old.facts.receipt), time=imported)],
+        history=[replace(step_between({}, receipt), time=imported)],
     )
     write_manifest(folder, manifest)
     return manifest
+
+
+def _without_advice(account: dict[str, Any]) -> dict[str, Any]:
+    """Notes now reach the browser, where options of the command line are of no use."""
+    notes = [note.partition(" To correct one, import again with")[0] for note in account["notes"]]
+    changes: dict[str, Any] = {"notes": notes}
+    if "companions" in account:
+        changes["companions"] = {k: _without_advice(v) for k, v in account["companions"].items()}
+    return account | changes
 
 
 def _with_new_tables(old: Dataset) -> Dataset:

@@ -161,8 +161,8 @@ class Workspace:
                 manifest, order=self._next_order(), stand_ins=dict(stand_ins)
             )
             write_manifest(entry.folder, manifest)
-            if entry.fingerprint != encoded.fingerprint:
-                shutil.rmtree(entry.results_folder, ignore_errors=True)
+            for earlier_tables in manifest.fingerprints - {manifest.fingerprint}:
+                shutil.rmtree(entry.folder / earlier_tables / "results", ignore_errors=True)
         return _entry(entry.folder, manifest)
 
     def undo(self, entry: Entry, stand_ins: Mapping[str, Any] = {}) -> Entry:

@@ -19,6 +19,7 @@ from polardash.core.work import Work
 from polardash.errors import PolardashError
 from polardash.preparing import prepare_pages, were_prepared
 from polardash.store.studies import open_study
+from polardash.store.tables import gone
 from polardash.store.workspace import Entry
 
 # A failure is shown for this long. After that, opening the page tries again.
@@ -151,6 +152,8 @@ def _open(entry: Entry) -> Study:
 def _work(entry: Entry, task: _Task | None) -> None:
     @contextmanager
     def report(step: Stage[Any]) -> Iterator[None]:
+        if not entry.is_stored():
+            raise gone(entry.name)
         started = time.monotonic()
         slow = threading.Timer(1, print, (f"{entry.name}: {step.activity}…",), {"file": sys.stderr})
         slow.start()

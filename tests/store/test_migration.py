@@ -75,3 +75,14 @@ def test_a_kill_at_any_point_loses_nothing(old):
         assert all((root / name).read_bytes() == content for name, content in kept.items())
         assert not (root / OLD_TOWN).exists()
     assert formats == {1, FORMAT}
+
+
+def test_old_notes_lose_their_advice_for_the_command_line(old):
+    path = old.root / "datasets/town/manifest.json"
+    note = "Columns read by suggestion: “user” as author."
+    advice = "To correct one, import again with --column PART=NAME, or choose it in the preview."
+    path.write_text(
+        path.read_text().replace('"notes": []', f'"notes": ["{note} {advice}"]'), "utf-8"
+    )
+    entry = old.entry("town")
+    assert entry.history[0].notes == entry.facts.receipt["notes"] == [note]

@@ -26,7 +26,7 @@ def imported(study: Study) -> Answer:
     counts = {name: receipt[name] for name in _COUNTS} | {"domains": _rated_domains(study.data)}
     table = pd.DataFrame({"figure": _COUNTS, "count": list(counts.values())})
     labels = {name: name.capitalize() for name in _COUNTS} | {"domains": "Rated domains"}
-    tiles = [Tile(number(counts[name]), labels[name]) for name in _COUNTS]
+    tiles = [Tile(number(counts[name]), labels[name]) for name in _COUNTS if counts[name]]
     days = dict.fromkeys(spell(study.data.local(moment).date()) for moment in span or ())
     when = f", {' to '.join(days)}" if days else ""
     finding = (

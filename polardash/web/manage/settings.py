@@ -30,7 +30,7 @@ FIELDS = {
     "left": Field("Anchors for Left", "Accounts or label values: a, b"),
     "right": Field("Anchors for Right", "Accounts or label values: c, d"),
     "labels": Field("Column that gives sides", "party"),
-    "outlets": Field("Outlets", "Accounts whose followers are scored"),
+    "outlets": Field("Outlets", "Their followers are scored"),
     "language": Field("Language", "Detected, or codes: de, en"),
     "stop_words": Field("Extra stop words", "rt, via"),
     "hostility": Field("Hostility from", "lexicon, model (a 440 MB download) or a column"),

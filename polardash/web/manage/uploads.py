@@ -29,6 +29,17 @@ _DATE_ORDERS = {
     "day-first": "Day first: 3/4 is 3 April",
     "month-first": "Month first: 3/4 is 4 March",
 }
+# A part that is not here goes by its own name.
+_PART_LABELS = {
+    "id": "Post's id",
+    "kind": "Kind of post",
+    "target_author": "Account addressed",
+    "target_id": "Parent post's id",
+    "reposted": "Account reposted",
+    "replied_to": "Account replied to",
+    "quoted": "Account quoted",
+    "author_id": "Author's id",
+}
 _PREVIEWED_FILES = 60
 
 
@@ -99,7 +110,7 @@ def add_upload_routes(routes: flask.Blueprint, job: BackgroundImport) -> None:
             adding=bool(into),
             undirected=bool(request.form.get("undirected")),
             timezone=request.form.get("timezone", "").strip() or None,
-            dates=request.form.get("dates") or None,
+            dates=draft.read()["options"].get("dates") or None,
         )
         return {}
 
@@ -134,9 +145,18 @@ def _draft(job: BackgroundImport, current: str) -> str:
         usual_zone=usual_zone,
         kinds=_KINDS,
         parts=PARTS,
+        part_labels=_PART_LABELS,
         date_orders=_DATE_ORDERS,
-        asks_for_dates=bool(options["dates"]) or any(group.look.needs_dates for group in groups),
+        asks_for_dates=_asking_for_dates(groups, bool(options["dates"])),
     )
+
+
+def _asking_for_dates(groups: list[Group], is_answered: bool) -> Group | None:
+    """One order holds for the whole import. Its menu stands by the first file that needs it."""
+    for group in groups:
+        if group.look.header and group.uploads[0].look(None, None).needs_dates:
+            return group
+    return groups[0] if groups and is_answered else None
 
 
 def _groups(uploads: list[Upload], timezone: str | None, dates: str | None) -> list[Group]:
