@@ -13,7 +13,7 @@ from polardash.core.dataset import Dataset
 from polardash.errors import InputError, PolardashError
 from polardash.importing.files import add_files, store
 from polardash.readers import Source, read_dataset
-from polardash.readers.congress_accounts import party_on
+from polardash.readers.mapping.congress_accounts import party_on
 from polardash.resources import DATA
 from polardash.store.names import check_name, free_name
 from polardash.store.workspace import Entry, Workspace

@@ -1,31 +1,28 @@
 """Files, folders and DataFrames in, a Dataset out.
 
-`gathering` walks the files, `recognition` finds each one's reader, and `assemble` numbers the rows.
+Data flows one way: `files` and `archives` open a file, `records` reads what it holds, `mapping`
+turns that into posts, and `assembly` numbers and sorts them all. `inputs` takes each file through.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from polardash.core.dataset import NONE, QUOTE, REPLY, REPOST, Dataset, Facts
+from polardash.core.dataset import REPOST, Dataset, Facts
 from polardash.errors import InputError
 from polardash.parallel import has_cluster
-from polardash.readers import cells
-from polardash.readers.accounts import read_accounts, read_follows, read_post_columns
 from polardash.readers.assembly import assemble
-from polardash.readers.assembly.stored import corrected_domains, restore
+from polardash.readers.assembly.stored import restore
 from polardash.readers.collection import Collection, raw_posts
 from polardash.readers.columns import parse_choices
-from polardash.readers.domains import read_domains
-from polardash.readers.gathering import Gathering, Source
-from polardash.readers.receipt import COMPANIONS, DUPLICATE, Receipt
-from polardash.readers.table import Table, flags
-from polardash.readers.times import DATE_ORDERS, Clock
+from polardash.readers.inputs import Inputs, Source
+from polardash.readers.mapping.companions import read_companions
+from polardash.readers.mapping.edges import NO_TIE
+from polardash.readers.mapping.times import DATE_ORDERS, Clock
+from polardash.readers.summary import summarise
 
 __all__ = ["DATE_ORDERS", "Source", "read_dataset"]
 
@@ -46,9 +43,11 @@ def read_dataset(
 
     Each of those is a path or a DataFrame, or a list of them. What is read joins `earlier`.
     """
-    timezone = _checked(timezone) or (earlier.facts.timezone if earlier else None)
+    timezone = timezone or (earlier.facts.timezone if earlier else None)
+    # A stored UTC is only the default, and explains no zone's abbreviation.
+    zone = None if earlier and timezone == earlier.facts.timezone == "UTC" else timezone
     stored = restore(earlier) if earlier else Collection()
-    reading = Gathering(Clock(timezone or "UTC", dates), progress, stored, undirected)
+    reading = Inputs(Clock(zone, dates), progress, stored, undirected)
     chosen = parse_choices(columns or {})
     if has_cluster():
         reading.read_on_cluster(
@@ -62,13 +61,14 @@ def read_dataset(
         "domains": domains,
         "": sources,
     }.items():
-        for one in given if isinstance(given, list | tuple) else [given] * (given is not None):
-            reading.read(one if isinstance(one, Source) else Source(one, kind, chosen))
+        for one in given if isinstance(given, list | tuple) else [given]:
+            if one is not None:
+                reading.read(one if isinstance(one, Source) else Source(one, kind, chosen))
 
     gathered = reading.gathered
     if earlier and reading.left_out and not (reading.directions or reading.companions):
         raise reading.left_out[0]
-    _read_companions(reading)
+    read_companions(reading.companions, gathered)
     from_follows = not gathered.receipt.files and any(map(len, gathered.follows))
     if from_follows:
         _use_follows_as_edges(gathered)
@@ -82,12 +82,12 @@ def read_dataset(
         earlier.facts if earlier else Facts(),
         directed=directed,
         timezone=timezone or (reading.timezones.pop() if len(reading.timezones) == 1 else "UTC"),
-        receipt=_summary(tables, gathered) | {"follows_are_the_network": from_follows},
+        receipt=summarise(tables, gathered) | {"follows_are_the_network": from_follows},
     )
     return Dataset(tables.__getitem__, facts)
 
 
-def _direction(reading: Gathering, earlier: Dataset | None) -> bool:
+def _direction(reading: Inputs, earlier: Dataset | None) -> bool:
     """Whether the data set is directed. An addition never changes that."""
     gathered, said = reading.gathered, reading.directions
     directed = earlier.facts.directed if earlier else not reading.undirected and said != {False}
@@ -102,44 +102,6 @@ def _direction(reading: Gathering, earlier: Dataset | None) -> bool:
     return directed
 
 
-def _read_companions(reading: Gathering) -> None:
-    gathered, tables = reading.gathered, reading.companions
-    for table in list(tables.get("accounts", ())):
-        if _names_posts(table, gathered):
-            tables["accounts"].remove(table)
-            table.columns["id"] = table.columns.pop("account")
-            tables["post_columns"].append(table)
-    for kind in ("accounts", "follows", "post_columns"):
-        for table in tables.get(kind, ()):
-            gathered.receipts[kind].absorb(table.receipt.account())
-            table.receipt = gathered.receipts[kind]
-            table.register(kind)
-    gathered.follows += map(read_follows, tables.get("follows", ()))
-    gathered.post_columns += map(read_post_columns, tables.get("post_columns", ()))
-    if accounts := [read_accounts(table) for table in tables.get("accounts", ())]:
-        gathered.accounts.append(pa.concat_tables(accounts, promote_options="default"))
-    if lists := tables.get("domains"):
-        for table in lists:
-            gathered.receipts["domains"].absorb(table.receipt.account())
-        rated = read_domains(lists, gathered.receipts["domains"])
-        stored = gathered.domains
-        gathered.domains = corrected_domains(stored, rated) if len(stored) else rated
-
-
-def _names_posts(table: Table, gathered: Collection) -> bool:
-    """`id,label` may describe accounts or posts. Whose ids they are decides."""
-    if not table.keyed_by_id:
-        return False
-    ids = cells.identifier(table["account"])
-
-    def found(tables: list[pa.Table], *names: str) -> int:
-        known = pa.chunked_array([c for t in tables for n in names for c in t[n].chunks], ids.type)
-        return int(pc.sum(pc.is_in(ids, known, skip_nulls=True), min_count=0).as_py())
-
-    accounts = found(gathered.posts, "author", "target") + found(gathered.aliases, "id")
-    return found(gathered.posts, "id") > accounts
-
-
 def _use_follows_as_edges(gathered: Collection) -> None:
     follows = pa.concat_tables(gathered.follows).group_by(["follower", "followed"]).aggregate([])
     kind = pa.array(np.full(len(follows), REPOST, np.int8))
@@ -149,20 +111,16 @@ def _use_follows_as_edges(gathered: Collection) -> None:
     gathered.receipt.notes.append("There are no posts, so each follow counts as one repost.")
 
 
-def _checked(timezone: str | None) -> str | None:
-    try:
-        ZoneInfo(timezone or "UTC")
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise InputError(f"“{timezone}” is no time zone. Name one like Europe/Berlin.") from None
-    return timezone
-
-
-def _nothing_usable(reading: Gathering) -> InputError:
+def _nothing_usable(reading: Inputs) -> InputError:
     receipt = reading.gathered.receipt
     files = ", ".join(entry["file"] for entry in receipt.files[:3])
     if receipt.skipped:
         reason = receipt.skipped.most_common(1)[0][0]
-        return InputError(f"{files} has no usable rows. {receipt.examples[reason][0]}: {reason}.")
+        problem = f"{files} has no usable rows. {receipt.examples[reason][0]}: {reason}."
+        if reason == NO_TIE:
+            problem += " To count every row as a repost, choose no column as the kind."
+            problem += "\nAdd --column kind= for that."
+        return InputError(problem)
     if files:
         return InputError(f"{files} has no rows of data.")
     if reading.left_out:
@@ -171,42 +129,7 @@ def _nothing_usable(reading: Gathering) -> InputError:
     if not tables:
         return InputError("There is no file to read.")
     return InputError(
-        f"{tables[0][1]} is a table of {tables[0][0]}, which needs posts or an edge list to go "
-        "with. If it does hold posts, choose its columns: --column author=NAME."
+        f"{tables[0][1]} is a table of {tables[0][0].replace('_', ' ')}, which needs posts "
+        "or an edge list to go with. If it does hold posts, choose the column of their authors.\n"
+        "To choose it, add --column author=NAME."
     )
-
-
-def _missing_parents(tables: dict[str, pa.Table]) -> int:
-    """The replies to someone unknown, because their parent is not in the data."""
-    posts = tables["posts"]
-    unknown = (posts["kind"].to_numpy() & REPLY != 0) & (posts["target"].to_numpy() == NONE)
-    parents = tables["post_ids"]["target_id"].filter(unknown).drop_null()
-    return int(np.count_nonzero(~flags(pc.is_in(parents, tables["unsigned"]["id"]))))
-
-
-def _summary(tables: dict[str, pa.Table], gathered: Collection) -> dict[str, Any]:
-    kind = np.concatenate([tables[name]["kind"].to_numpy() for name in ("posts", "unsigned")])
-    if follows := gathered.receipts.get("follows"):
-        repeats = follows.rows - follows.skipped.total() - len(tables["follows"])
-        follows.skip(DUPLICATE, repeats, ["a pair that is listed before"])
-    companions = {
-        name: gathered.receipts[name].account()
-        for name in COMPANIONS
-        if gathered.receipts.get(name, Receipt()).files
-    }
-    return {
-        "posts": len(kind),
-        "authors": int(np.count_nonzero(np.bincount(tables["posts"]["author"].to_numpy()))),
-        "reposts": int(np.count_nonzero(kind & REPOST)),
-        "replies": int(np.count_nonzero(kind & REPLY)),
-        "quotes": int(np.count_nonzero(kind & QUOTE)),
-        "without_author": len(tables["unsigned"]),
-        "missing_parents": _missing_parents(tables),
-        "mutual": len(tables["mutual"]),
-        "follows": len(tables["follows"]),
-        "domains": len(tables["domains"]),
-        **gathered.receipt.account(),
-        # Every file is listed, though `rows` and `skipped` are of the posts alone.
-        "files": gathered.receipt.files + [f for one in companions.values() for f in one["files"]],
-        "companions": companions,
-    }

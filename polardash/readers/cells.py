@@ -3,28 +3,34 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from polardash.readers.table import AmbiguousCell, Table, cell_text, flags
+from polardash.readers.table import (
+    NOT_AVAILABLE,
+    TEXT,
+    AmbiguousCell,
+    Table,
+    cell_text,
+    flags,
+    plain,
+)
 
-TEXT = pa.large_string()
 MISSING = pa.scalar(None, TEXT)
 _DAMAGED_ID = r"^\d([.,]\d+)?[eE]\+\d\d$"
-_PART = 10_000
+_PART = 256
 # Controls, spaces, and the zero-width and direction marks that come along when a name is copied.
 _UNSEEN = "".join(
     chr(code)
     for code in (*range(0x3001), 0xFEFF)
     if chr(code).isspace() or unicodedata.category(chr(code)) in ("Cc", "Cf")
 )
-_DELETED = ["[deleted]", "[removed]"]
+_DELETED = [f"{start}[{word}]" for start in ("", "u/", "/u/") for word in ("deleted", "removed")]
 _DECIMAL_POINT = re.compile(r"[-+]?(\d+|\d{1,3}(,\d{3})+)?(\.\d*)?([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][-+]?\d+)?")
-# What R, pandas and spreadsheets write for a missing number or date. An account may be called so.
-NOT_AVAILABLE = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"]
 
 
 def text(cells: pa.Array) -> pa.Array:
@@ -65,6 +71,7 @@ def missing_where(cells: pa.Array, mask: pa.Array) -> pa.Array:
 
 def without_placeholders(cells: pa.Array) -> pa.Array:
     """Blank the cells that only say that a value is missing."""
+    cells = plain(cells)
     if not (pa.types.is_large_string(cells.type) or pa.types.is_string(cells.type)):
         return cells
     cells = text(cells)
@@ -78,21 +85,30 @@ def per_distinct(cells: pa.Array, convert: Callable[[list], pa.Array]) -> pa.Arr
     return convert(encoded.dictionary.to_pylist()).take(encoded.indices)
 
 
-def normalised(cells: pa.Array, form: str) -> pa.Array:
-    """Unicode's normal form. Most cells are ASCII, which is normal already."""
-    other = pc.fill_null(pc.invert(pc.string_is_ascii(cells)), False)
-    if not pc.any(other).as_py():
+def normalised(cells: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
+    """Unicode's normal form. Nearly all text has it already, so parts are first checked whole."""
+    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
         return cells
+    offsets, content = raw_bytes(cells)
+    parts, changed = [], False
+    for start in range(0, len(cells), _PART):
+        part = cells[start : start + _PART]
+        written = content[offsets[start] : offsets[start + len(part)]]
+        # Of ASCII, only a letter before another character can take part in a change.
+        matters = written > 127
+        matters[:-1] |= matters[1:]
+        if not unicodedata.is_normalized(form, written[matters].tobytes().decode()):
+            values = (v and unicodedata.normalize(form, v) for v in part.to_pylist())
+            part, changed = pa.array(values, TEXT), True
+        parts.append(part)
+    return pa.concat_arrays(parts) if changed else cells
 
-    def convert(values: list[str]) -> pa.Array:
-        return pa.array([unicodedata.normalize(form, value) for value in values], TEXT)  # type: ignore[arg-type]
 
-    # A part at a time, since Python's strings take several times the room of Arrow's.
-    foreign = cells.filter(other)
-    parts = (foreign[start : start + _PART] for start in range(0, len(foreign), _PART))
-    return pc.replace_with_mask(
-        cells, other, pa.concat_arrays([per_distinct(p, convert) for p in parts])
-    )
+def raw_bytes(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """Where each text begins and the last ends, and the bytes of them all. Neither is a copy."""
+    _, offsets, content = cells.buffers()
+    starts = np.frombuffer(offsets, np.int64)[cells.offset : cells.offset + len(cells) + 1]
+    return starts, np.frombuffer(content or b"", np.uint8)
 
 
 def identifier(cells: pa.Array) -> pa.Array:
@@ -114,6 +130,8 @@ def is_damaged(ids: pa.Array) -> pa.Array:
 def account_name(cells: pa.Array) -> pa.Array:
     names = normalised(identifier(cells), "NFKC")
     names = _shortened(names, pc.utf8_ltrim(names, "@" + _UNSEEN))
+    if pc.any(pc.or_(pc.starts_with(names, "u/"), pc.starts_with(names, "/u/"))).as_py():
+        names = pc.replace_substring_regex(names, "^/?u/", "")
     return missing_where(names, pc.is_in(names, pa.array(["", *_DELETED])))
 
 

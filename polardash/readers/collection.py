@@ -9,8 +9,7 @@ import pyarrow as pa
 
 from polardash.readers.cells import TEXT, distinct_texts
 from polardash.readers.receipt import Receipt
-from polardash.readers.table import Table
-from polardash.readers.times import UTC_SECONDS
+from polardash.readers.table import UTC_SECONDS, Table
 
 CONTEXT = "only context for other posts"
 # `target` is who was reposted or replied to. A post whose author was deleted has none.
@@ -42,6 +41,7 @@ class Collection:
 
     `file_rows` says how many of the posts each file gave, a stored data set being the first.
     `other_ids` has the post that each id stands for where a server has ids of its own.
+    `without_ties` names the platform files that have none.
     Of the tables of `accounts` and `post_columns`, a later one corrects an earlier one.
     """
 
@@ -54,6 +54,7 @@ class Collection:
     domains: pa.Table = field(default_factory=pa.schema({"domain": TEXT}).empty_table)
     post_columns: list[Table] = field(default_factory=list)
     other_ids: dict[str, str] = field(default_factory=dict)
+    without_ties: list[str] = field(default_factory=list)
     file_rows: list[int] = field(default_factory=list)
     stored_files: int = 0
     receipt: Receipt = field(default_factory=Receipt)
@@ -70,6 +71,7 @@ class Collection:
         self.originals += file.originals
         self.aliases += file.aliases
         self.superseded += file.superseded
+        self.without_ties += file.without_ties
         self.other_ids |= file.other_ids
 
     def take_posts(self) -> pa.Table:

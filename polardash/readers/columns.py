@@ -1,72 +1,100 @@
-"""What a table is, and which of its columns plays which part: as named, chosen or suggested."""
+"""The parts that a table's columns can play, and the names that tools give them."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
-import pyarrow as pa
-
+from polardash.core.dataset import POST, QUOTE, REPLY, REPOST
 from polardash.errors import InputError
-from polardash.readers.cells import NOT_AVAILABLE
-from polardash.readers.collection import FURTHER
-from polardash.readers.posts import KINDS, sign_of
-from polardash.readers.table import Layouts, Table, column_name, is_header
 
-_HANDLE = (
-    "screen_name|username|user_name|handle|user_screen_name|user_username|user_handle|"
-    "author_username|author_screen_name|author_handle|twitter_handle|screenname|user"
+# Patterns match a name without its underscores. Of a part's patterns, the first is the likeliest.
+_WITHIN = "^((snippet|top_level_comment|data|node|legacy|attributes|record|public_metrics|stats)_)+"
+_POST = "(tweet|status|post|comment|message|msg|toot|reply)"
+_REPOST = "(retweet|repost|reblog|boost|forward|share)(e?d|ged)?"
+_WHO = "(author|user|account|owner|poster|sender|creator|commenter|from|profile|authormeta)"
+HANDLE = f"({_WHO}{{0,2}}(screenname|username|handle|login|uniqueid|acct)|twitterhandle)"
+ACCOUNT_ID = f"(external)?{_WHO}{{1,2}}(channel)?(id|idstr|did|idvalue)"
+DISPLAY_NAME = f"{_WHO}{{1,2}}(display|full|nick)?name|displayname|nick(name)?"
+_ACCOUNT = (
+    *("author", f"{_WHO}{{0,2}}screenname", HANDLE, f"{_WHO}{{1,2}}"),
+    "autor|auteur|autore|usuario|utilisateur|utente|(be)?nutzer(name)?|автор|用户(昵称|名)|作者",
+    DISPLAY_NAME,
+    f"{_POST}({HANDLE}|{_WHO}|{DISPLAY_NAME})",
 )
+POST_ID = f"{_POST}?(id|idstr|uri)"
 _TIME = (
-    "time|created_at|timestamp|datetime|date_time|created_utc|created|published_at|posted_at|"
-    "publish_date|tweet_time|tweet_created_at|post_date|date|published|posted"
+    "time",
+    f"(parsed)?{_POST}?(created?|creation|publish(ed)?|posted|sent|taken)(at|on|time|date)?(utc|iso)?",
+    f"{_POST}?(unix|utc)?(timestamp|datetime|epoch|unixtime|time)(utc|ms|parsed)?",
+    f"{_POST}?date(utc|unixtime|created|posted|published)?|day",
+    "datum|zeit|fecha|data|дата|(发布)?时间",
 )
-_POST_ID = "id|id_str|tweet_id|tweetid|post_id|status_id|message_id|comment_id|uri"
-_KIND = "kind|type|tweet_type|post_type|relation|relationship|interaction|edge_type"
-# For each part, the names that a column goes by. The first that a table has is suggested.
-PARTS: dict[str, dict[str, str]] = {
+_KIND = (
+    "kind",
+    f"({_POST}|edge|interaction|reference|engagement)?type|relation(ship)?|interaction",
+)
+# How a column's name begins if it says what a post refers to. The first that fits counts.
+RELATIONS = {
+    "target": f"(target|original|referenced|retweetorquote|recipient|receiver){_POST}?",
+    "reposted": f"(is)?({_REPOST}|rt|fwd){_POST}?(of|from)?",
+    "replied_to": f"((in|is)?(reply|replying|replied|response)(to)?|parent|to){_POST}?",
+    "quoted": f"(is)?quoted?{_POST}?",
+}
+_ENDINGS = {
+    "": "",
+    "post": POST_ID,
+    "account_id": ACCOUNT_ID,
+    "handle": f"{HANDLE}|{_WHO}",
+    "name": f"{DISPLAY_NAME}|name",
+    "text": "(extendedtweet)?(full|raw)?(text|content)",
+    "link": "url|link",
+}
+PARTS: dict[str, dict[str, Sequence[str]]] = {
     "posts": {
-        "author": f"author|{_HANDLE}|author_name|account|from_user|poster|sender|author_id|"
-        "user_id|userid",
-        "text": "text|full_text|tweet_text|raw_content|content|body|tweet|message|post_text|"
-        "comment|caption|post",
+        "author": (*_ACCOUNT, ACCOUNT_ID),
+        "text": (
+            "text",
+            f"{_POST}?(full|raw|rendered)?(text|content|body)(original|display)?",
+            "tweet|message|comment|selftext|caption|desc|post",
+            "texto|texte|testo|inhalt|kommentar|comentario|текст|(微博)?正文|(评论)?内容",
+        ),
         "time": _TIME,
-        "id": _POST_ID,
+        "id": ("id", POST_ID, "cid|pk|restid"),
         "kind": _KIND,
-        "target_author": "target_author|target_user|target|to_user|original_author",
-        "target_id": "target_id|parent_id|original_id|retweeted_id|retweet_tweetid",
-        "reposted": "reposted|retweeted_user|retweeted_username|retweeted_screen_name|"
-        "retweet_screen_name|reposted_user|retweeted_author|retweet_of|rt_user|"
-        "retweeted_user_id|retweet_userid",
-        "replied_to": "replied_to|in_reply_to_screen_name|in_reply_to_username|"
-        "reply_to_screen_name|reply_to_user|replied_user|in_reply_to_user_id|in_reply_to_userid",
-        "quoted": "quoted|quoted_user|quoted_username|quoted_screen_name|quoted_author|"
-        "quoted_user_id",
-        "author_id": "author_id|user_id_str|user_id|userid",
-        "likes": "likes|like_count|likes_count|favorite_count|favourite_count|favorites",
+        # These are found by RELATIONS, and by what they hold.
+        **dict.fromkeys(("target_author", "target_id", "reposted", "reposted_id"), ()),
+        **dict.fromkeys(("replied_to", "replied_to_id", "quoted", "quoted_id"), ()),
+        "author_id": (f"{_WHO}idstr", ACCOUNT_ID),
+        "likes": ("likes", "(likes?|favou?rites?|digg)count|n?likes|favou?rites|点赞数"),
     },
     "edges": {
-        "source": "source|from|src|source_id|from_id|from_user|from_node_id|vertex_1|node1|"
-        "node_1|user1|retweeter|sender|u",
-        "target": "target|to|dst|target_id|to_id|to_user|to_node_id|vertex_2|node2|node_2|"
-        "user2|retweeted|receiver|recipient|v",
-        "weight": "weight|edge_weight|count|value|n|frequency|retweets|w",
+        "source": (
+            "source",
+            "from|src|(source|from|fromnode)id|fromuser|(vertex|node|user)1|retweeter|sender|u",
+        ),
+        "target": (
+            "target",
+            "to|dst|(target|to|tonode)id|touser|(vertex|node|user)2|retweeted|receiver|recipient|v",
+        ),
+        "weight": ("weight", "edgeweight", "count", "value", "n", "frequency", "retweets", "w"),
         "time": _TIME,
-        "kind": _KIND,
-        "text": "text",
-        "sign": "sign|polarity|valence",
+        "kind": (*_KIND, "label"),
+        "text": ("text",),
+        "sign": ("sign", "polarity|valence|linksentiment"),
     },
-    "accounts": {"account": f"account|{_HANDLE}|author|node|id|user_id|account_id|name"},
+    "accounts": {"account": ("account", HANDLE, "user|author|node", "id", ACCOUNT_ID, "name")},
     "follows": {
-        "follower": "follower|follower_id|source|from|user|account",
-        "followed": "followed|followed_id|followee|following|follows|friend|target|to",
+        "follower": ("follower", "followerid|source|from|user|account"),
+        "followed": ("followed", "followedid|followee|following|follows|friend|target|to"),
     },
     "domains": {
-        "domain": "domain|website|site|host|url",
-        "political": "political|ideology",
-        "science": "science",
-        "moderacy": "moderacy",
+        "domain": ("domain", "website|site|host|url"),
+        "political": ("political", "ideology"),
+        "science": ("science",),
+        "moderacy": ("moderacy",),
     },
-    "post_columns": {"id": _POST_ID},
+    "post_columns": {"id": ("id", POST_ID)},
 }
 REQUIRED = {
     "posts": ("author",),
@@ -76,65 +104,86 @@ REQUIRED = {
     "domains": ("domain",),
     "post_columns": ("id",),
 }
-# The few columns that other pages build on, and the names that they also go by.
-_WELL_KNOWN = {
-    "thread": "conversation_id|thread_id|link_id|root_id|submission_id|discussion_id",
-    "venue": "subreddit|video_id|channel|chat|forum|board",
-    "language": "lang|language_guess|tweet_language",
-    "client": "source_label|source_name|status_source|tweet_client_name",
+# The further columns that pages build on.
+WELL_KNOWN = {
+    "thread": ("(conversation|thread|link|root|submission|discussion)id(str)?|torootposturi",),
+    "venue": ("subreddit|videoid|channel|chat|forum|board",),
+    "language": ("(tweet)?lang(uage)?|languageguess",),
+    "client": ("sourcelabel|sourcename|statussource|tweetclientname",),
 }
-_MBFC = ("source", "bias")
-_SAYS_SOMETHING = "|".join(PARTS["posts"][p] for p in ("text", "reposted", "replied_to", "quoted"))
-# Tried in this order on a file of which nothing is said.
-_SIGNS = (
-    ("posts", ("author",)),
-    ("edges", ("source", "target")),
-    ("follows", ("follower|follower_id", PARTS["follows"]["followed"])),
-    ("domains", ("domain", "political|science|moderacy|ideology|twitter_handle")),
-    ("domains", _MBFC),
-    ("posts", (PARTS["posts"]["author"], _SAYS_SOMETHING)),
-    ("edges", (PARTS["edges"]["source"], PARTS["edges"]["target"])),
-    ("posts", (PARTS["posts"]["author"], PARTS["posts"]["target_author"])),
-    ("accounts", (f"account|{_HANDLE}",)),
-    ("accounts", ("id", "label")),
-    ("post_columns", (_POST_ID,)),
-)
-_DATE = r"\d{4}[./-]\d\d?[./-]\d|\d\d?[./-]\d\d?[./-]\d\d|.*\b[A-Za-z]{3}.*\b\d{4}\b"
-_NUMBER = r"[-+]?[\d.,' ]*\d([eE][-+]?\d+)?$"
+_KIND_WORDS = {
+    QUOTE: "quot(e|ed|es|ing)(tweet|post|status|retweet)?",
+    REPOST: "(retweet|repost|reblog|boost|share|forward|crosspost)(s|e?d|ged)?|rt",
+    REPLY: "repl(y|ies|ied)(to)?|comments?|response|answer",
+    POST: "(original)?(post|tweet|status)|original|submission|message|mention(s|ed)?(in.*)?",
+}
+_SIGNS = {
+    **dict.fromkeys(("+", "positive", "pos", "agree", "agreement", "support", "trust"), 1.0),
+    **dict.fromkeys(("-", "−", "negative", "neg", "disagree", "disagreement", "distrust"), -1.0),
+    **dict.fromkeys(("attack", "oppose"), -1.0),
+    "neutral": 0.0,
+}
 
 
-@dataclass(frozen=True)
-class Plan:
-    """`parts` gives the column that plays each part."""
+def column_name(written: object) -> str:
+    """`Target Author`, `target-author` and `targetAuthor` are all `target_author`."""
+    return _plain(str(written))
 
-    kind: str
-    parts: dict[str, str]
 
-    def apply(self, table: Table) -> Table:
-        """The table with its columns named for their parts. Only attributes and ratings stay."""
-        columns = {part: table[column] for part, column in self.parts.items()}
-        if self.kind in ("accounts", "domains"):
-            taken = {*self.parts.values(), *PARTS[self.kind]}
-            columns |= {name: table[name] for name in table.columns if name not in taken}
-        else:
-            columns |= {FURTHER + n: cells for n, cells in self._further(table).items()}
-        return replace(table, columns=columns, repeated=type(table.repeated)())
+@lru_cache(maxsize=4096)
+def _plain(written: str) -> str:
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", unicodedata.normalize("NFKC", written))
+    # Marks are parts of letters in Hindi and Thai.
+    spaced = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain)
+    return "_".join(spaced.lower().split())
 
-    def _further(self, table: Table) -> dict[str, pa.Array]:
-        if self.kind == "follows":
-            return {}
-        unused = [name for name in table.columns if name not in self.parts.values()]
-        if self.kind == "post_columns":
-            unused = [name for name in unused if name not in PARTS["posts"]]
-        further = {
-            f"given_{name}" if name in PARTS[self.kind] else name: table.columns[name]
-            for name in unused
-            if not re.fullmatch(r"unnamed_\d+", name)
-        }
-        for name, spellings in _WELL_KNOWN.items():
-            if found := next((n for n in spellings.split("|") if n in further), None):
-                further.setdefault(name, further[found])
-        return further
+
+def named(names: Iterable[str], *patterns: str) -> list[str]:
+    """The names that fit, in the order of the patterns, and the plainest first."""
+    spellings = {name: _spellings(name) for name in sorted(names, key=lambda n: (len(n), n))}
+    fitting = (
+        name
+        for which in (0, 1)
+        for pattern in map(re.compile, patterns if spellings else ())
+        for name, letters in spellings.items()
+        if pattern.fullmatch(letters[which])
+    )
+    return list(dict.fromkeys(fitting))
+
+
+@lru_cache(maxsize=4096)
+def _spellings(name: str) -> tuple[str, str]:
+    """A name's letters, with and without those of the records that an API wraps a post in."""
+    return re.sub("[_.]", "", name), re.sub("[_.]", "", re.sub(_WITHIN, "", name))
+
+
+@lru_cache(maxsize=4096)
+def relation_of(name: str) -> tuple[str, str] | None:
+    """What a name says that a post refers to, and how: `in_reply_to_id` is ("replied_to", "post").
+
+    The second is "handle", "account_id", "name", "post", "text", "link", or "" if it does not say.
+    """
+    letters = _spellings(name)[1].replace("userrt", "rtuser")
+    for relation, start in RELATIONS.items():
+        for end in range(len(letters), 1, -1):
+            if re.fullmatch(start, letters[:end]):
+                for how, ending in _ENDINGS.items():
+                    if re.fullmatch(ending, letters[end:]):
+                        return relation, how
+    return None
+
+
+def kind_of(word: str) -> int | None:
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", word)).lower()
+    return next((kind for kind, words in _KIND_WORDS.items() if re.fullmatch(words, letters)), None)
+
+
+def sign_of(written: str) -> float | None:
+    try:
+        number = float(written.replace("−", "-").replace(",", "."))
+    except ValueError:
+        return _SIGNS.get(written.lower())
+    return float((number > 0) - (number < 0))
 
 
 def parse_choices(choices: Mapping[str, str]) -> dict[str, str]:
@@ -147,73 +196,43 @@ def parse_choices(choices: Mapping[str, str]) -> dict[str, str]:
     return parsed
 
 
-def layouts(kind: str, chosen: dict[str, str]) -> Layouts:
-    """The headers to look for in a table of this kind, or of any if it is empty."""
-    if not (kind := kind or chosen_kind(chosen)):
-        return [layout for _, layout in _SIGNS]
-    layout = tuple(chosen.get(part) or PARTS[kind][part] for part in REQUIRED[kind])
-    return [layout, _MBFC] if kind == "domains" else [layout]
-
-
 def chosen_kind(chosen: dict[str, str]) -> str:
     return next((k for k in ("posts", "edges") if any(map(chosen.get, REQUIRED[k]))), "")
 
 
-def plan(table: Table, kind: str, chosen: dict[str, str]) -> Plan:
-    names = list(table.columns)
-    kind = kind or chosen_kind(chosen) or next(k for k, sign in _SIGNS if is_header(names, [sign]))
-    parts = {part: column for part, column in chosen.items() if part in PARTS[kind]}
-    if absent := [column for column in parts.values() if column and column not in table]:
-        raise InputError(f"{table.file} has no column “{absent[0]}”. It has: {', '.join(names)}.")
-    parts = {p: p for p in PARTS[kind] if p in table and p not in parts.values()} | parts
-    for part, spellings in PARTS[kind].items():
-        free = (
-            name for name in spellings.split("|") if name in table and name not in parts.values()
-        )
-        if part not in parts and (found := next((n for n in free if _fits(table, n, part)), None)):
-            parts[part] = found
-    return Plan(kind, {part: parts[part] for part in PARTS[kind] if parts.get(part)})
+def has_required(names: Sequence[str], kind: str) -> bool:
+    return all(named(names, *PARTS[kind][part]) for part in REQUIRED[kind])
 
 
-def suggest_from_content(table: Table) -> dict[str, str]:
-    """For headers that say nothing known: a text with the marks of posts, a name and a date."""
-    samples = {name: values for name in table.columns if (values := table.sample(name))}
-    marked = [n for n, v in samples.items() if _share(v, r"(?s)(.*\s)?([@#]\w|https?://)") > 0.05]
-    texts = [name for name in marked if _share(samples[name], r"\S+\s+\S") > 0.5]
-    names = [n for n, values in samples.items() if _share(values, r"@?[^\W\d][\w.@-]*$") > 0.8]
-    names = [name for name in names if not _fits(table, name, "kind")]
-    if not (texts and names):
-        return {}
-    found = {
-        "author": max(names, key=lambda name: _share(samples[name], "@")),
-        "text": max(texts, key=lambda name: max(map(len, samples[name]))),
-    }
-    dated = [n for n, values in samples.items() if n not in texts and _share(values, _DATE) > 0.9]
-    return found | ({"time": dated[0]} if dated else {})
+def named_kind(names: Sequence[str]) -> str:
+    """What a table's names alone say that it is. `posts` may yet turn out to list accounts."""
+    if "author" in names:
+        return "posts"
+    if {"source", "target"} <= {*names}:
+        return "edges"
+    if named(names, "follower(id)?") and has_required(names, "follows"):
+        return "follows"
+    is_rated = named(names, "political|science|moderacy|ideology|twitterhandle")
+    if ("domain" in names and is_rated) or {"source", "bias"} <= {*names}:
+        return "domains"
+    authors = named(names, *PARTS["posts"]["author"])
+    has_text = named(names, *PARTS["posts"]["text"])
+    if has_required(names, "edges") and not (has_text and {*authors} - {"from", "from_id"}):
+        return "edges"
+    if authors:
+        return "posts"
+    if named(names, "id") and named(names, "label|name"):
+        return "accounts"
+    return "post_columns" if has_required(names, "post_columns") else ""
 
 
-def _share(values: list[str], pattern: str) -> float:
-    return sum(bool(re.match(pattern, value)) for value in values) / max(len(values), 1)
-
-
-_CHECKS: dict[str, Callable[[list[str]], bool]] = {
-    "time": lambda values: _share(values, rf"{_DATE}|\d{{5}}(\.\d+)?$|\d{{9,}}") > 0.9,
-    "kind": lambda values: (
-        len({KINDS.get(value.lower()) for value in values} - {None}) > 0
-        and all(value.lower() in KINDS for value in values)
-    ),
-    "sign": lambda values: None not in map(sign_of, values),
-    "weight": lambda values: _share(values, _NUMBER) > 0.9,
-    "likes": lambda values: _share(values, _NUMBER) == 1,
-    **dict.fromkeys(
-        ("target", "reposted", "replied_to", "quoted"),
-        lambda values: not {v.lower() for v in values} <= {"true", "false", "yes", "no", "0", "1"},
-    ),
-}
-
-
-def _fits(table: Table, name: str, part: str) -> bool:
-    """Whether a column that only goes by a part's name also holds what that part needs."""
-    if part not in _CHECKS:
+def is_header(cells: Sequence[object], kind: str, chosen: dict[str, str]) -> bool:
+    """Whether a row names what a table of this kind needs, or of any if none is given."""
+    names = [column_name(cell) for cell in cells if len(str(cell)) < 100]
+    if REQUIRED.get(kind, ("author",))[0] in names and kind != "edges":
         return True
-    return _CHECKS[part]([v for v in table.sample(name) if v.lower() not in NOT_AVAILABLE])
+    if any(chosen.get(part) in names for part in ("author", *REQUIRED.get(kind, ("source",)))):
+        return True
+    return (
+        has_required(names, kind) or named_kind(names) == kind if kind else bool(named_kind(names))
+    )

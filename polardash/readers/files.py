@@ -1,7 +1,8 @@
-"""The files behind what a user names, and what kind of content each has."""
+"""The first step: the files behind what a user names, and what kind of content each has."""
 
 import json
 import re
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,9 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from polardash.errors import InputError
+from polardash.readers import limits
 
 _HEAD_BYTES = 1 << 16
-PART_BYTES = 1 << 20
+PART_BYTES = 2 << 20
 _SIGNATURES = {
     "parquet": rb"PAR1",
     "workbook": rb"\xd0\xcf\x11\xe0",
@@ -27,16 +29,22 @@ _SIGNATURES = {
 }
 _TEXT_STARTS = {
     "empty": r"\s*\Z",
+    "x archive": r"window\.(YTD\.|__THAR)",
+    "gdf": r"(?i)\s*nodedef>",
+    "pajek": r"(?i)(\s*(%|\*network).*\n){0,50}\s*\*vertices",
     # A capture may begin in the middle of a record, or with its collector's greeting.
     "json": r'\s*(\[\s*[\[\]{]|\{\s*["}])|(.*\n){1,3}\{".*\}\s*(\n|\Z)',
     "xml": r"\s*<[?!a-zA-Z]",
     "gml": r"(?i)(\s*(#|creator\b|version\b).*\n){0,50}\s*graph\s*\[",
     "binary": r"([^\x00]*+\x00){8}",
 }
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 PACKED = ("zip", "gzip", "zstd", "bzip2", "xz", "tar")
 _NO_DATA = {
     "empty": "is empty.",
     "picture": "is a picture, not a file of posts, a table or a graph.",
+    "x archive": "is part of an X personal archive, which polardash does not read: it has the "
+    "posts of one account, and no conversation.",
     "pdf": "is a PDF, not a file of posts, a table or a graph.",
     "binary": "is not a file of posts, a table or a graph in a format that polardash reads.",
 }
@@ -84,9 +92,14 @@ class File:
             raise Unrecognised(f"{self.name} {_NO_DATA[self.kind]}")
 
     def _is_workbook(self) -> bool:
-        from polardash.readers.archives import is_workbook
-
-        return is_workbook(self)
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                members = archive.infolist()
+        except zipfile.BadZipFile as error:
+            raise InputError(f"{self.name} cannot be unpacked: {error}") from None
+        if sum(one.file_size for one in members) > (limit := limits.unpacked_bytes(self.size)):
+            raise limits.unpacks_too_far(self.name, limit)
+        return any(member.filename in _WORKBOOK_PARTS for member in members)
 
 
 def as_file(source: "str | Path | File") -> File:
@@ -116,13 +129,3 @@ def first_part(file: File) -> Iterator[File]:
         start, path = stream.read(PART_BYTES), Path(folder) / "part"
         path.write_bytes(start if b"\0" in start else start.rpartition(b"\n")[0] or start)
         yield replace(file, path=path)
-
-
-def unpacked(file: File, notes: list[str], only_first: int | None = None) -> Iterator[File]:
-    """The file itself, or what it holds. Each unpacked file lasts until the next is asked for."""
-    if file.kind in PACKED:
-        from polardash.readers.archives import unpack
-
-        yield from unpack(file, notes, only_first)
-    else:
-        yield file

@@ -1,10 +1,8 @@
 """A user's table with its header found, whose rows can be skipped or refused by number."""
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
@@ -12,10 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polardash.errors import InputError
-from polardash.readers.files import Unrecognised
+from polardash.readers.columns import column_name
 from polardash.readers.receipt import EXAMPLES_PER_REASON, Receipt
 
-HEADER_SEARCH_ROWS = 30
+TEXT = pa.large_string()
+UTC_SECONDS = pa.timestamp("s", "UTC")
+# What R, pandas and spreadsheets write for a missing number or date. An account may be called so.
+NOT_AVAILABLE = ["na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"]
+_SAMPLED_ROWS, _SAMPLED_VALUES = 20_000, 400
 TEXT_DICTIONARY = pa.dictionary(pa.int32(), pa.large_string())
 _MANY_ROWS = 2_000_000
 # A stray bad cell costs its row. More than this share means that the column is misunderstood.
@@ -23,16 +25,6 @@ STRAY_SHARE = 0.01
 
 # A spreadsheet keeps 15 digits of a number, so a longer id has lost its last ones.
 _EXACT_BELOW = 1e15
-
-# The column sets, any one of which makes a table usable. "user|handle" is either of those.
-Layouts = Sequence[tuple[str, ...]]
-ANY_HEADER: Layouts = [()]
-
-
-def column_name(written: object) -> str:
-    """`Target Author`, `target-author` and `targetAuthor` are all `target_author`."""
-    plain = unicodedata.normalize("NFKC", str(written)).strip()
-    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", plain)).strip("_").lower()
 
 
 def cell_text(cell: object) -> str | None:
@@ -46,52 +38,29 @@ def cell_text(cell: object) -> str | None:
     return str(int(cell)) if cell == int(cell) else repr(cell)
 
 
-def is_header(cells: Sequence[object], layouts: Layouts) -> bool:
-    names = {column_name(cell) for cell in cells}
-    return any(all(names & set(part.split("|")) for part in layout) for layout in layouts)
-
-
-def best_header(rows: Sequence[Sequence[object]], layouts: Layouts) -> int | None:
-    """Which of a file's first rows is its header.
-
-    A title such as "Author, Ann" names fewer columns than the header, and so do the data's rows.
-    """
-    names = [sum(bool(re.match(r"\s*\W?[^\W\d]", str(cell))) for cell in row) for row in rows]
-    if layouts is ANY_HEADER:
-        return next((number for number, count in enumerate(names) if count > 1), None)
-    found = [number for number, row in enumerate(rows) if is_header(row, layouts)]
-    return max(found, key=names.__getitem__, default=None)
-
-
-def missing_columns(file: str, found: Sequence[object], layouts: Layouts) -> Unrecognised:
-    wanted = ", or ".join(
-        " and ".join(f"“{part.partition('|')[0]}”" for part in layout) for layout in layouts[:2]
-    )
-    start = ", ".join(str(cell) for cell in found)[:120].replace("\t", ", ")
-    seen = f"Its first row is: {start}" if start.isprintable() else "It does not look like a table."
-    return Unrecognised(f"{file} needs a header row with the column {wanted}. {seen}")
-
-
 @dataclass
 class Table:
     """Columns by their plain names. Cells are text, unless the file stores them typed.
 
-    Reposts repeat their texts, so the column `text` holds each once, as a dictionary.
+    Reposts repeat their texts, so a column of those may be a dictionary.
     """
 
     file: str
     columns: dict[str, pa.Array]
     row_numbers: np.ndarray
     receipt: Receipt
-    broken_rows: int = 0
     repeated: Counter[str] = field(default_factory=Counter)
-    keyed_by_id: bool = False
+    has_header: bool = True
+    # Columns that come from within a cell or a nested record.
+    inner: set[str] = field(default_factory=set)
+    # The rows that the file has, with those that are skipped.
+    rows_read: int = 0
+    # Set where a table that looks like one of accounts might describe the posts with these ids.
+    post_ids: pa.Array | None = None
 
     @classmethod
-    def of(
-        cls, file: str, cells: pa.Table, row_numbers: np.ndarray, receipt: Receipt, broken: int = 0
-    ) -> "Table":
-        return cls.taking(file, cells.column_names, cells.columns, row_numbers, receipt, broken)
+    def of(cls, file: str, cells: pa.Table, row_numbers: np.ndarray, receipt: Receipt) -> "Table":
+        return cls.taking(file, cells.column_names, cells.columns, row_numbers, receipt)
 
     @classmethod
     def taking(
@@ -101,7 +70,6 @@ class Table:
         cells: list[pa.ChunkedArray],
         row_numbers: np.ndarray,
         receipt: Receipt,
-        broken: int = 0,
     ) -> "Table":
         """Empties `cells` as it goes, so that a large file is never in memory twice."""
         names = [column_name(name) for name in header]
@@ -110,17 +78,26 @@ class Table:
             written.lower() if "." in written and names.count(name) > 1 else name
             for name, written in zip(names, header, strict=True)
         ]
-        columns = {}
+        table = cls(file, {}, row_numbers, receipt)
         for name in names:
-            columns[name] = (
-                as_dictionary(cells.pop(0)) if name == "text" else cells.pop(0)
-            ).combine_chunks()
+            table._add(name, _in_one_piece(cells.pop(0)))
             release_memory(len(row_numbers))
-        columns.pop("", None)
-        table = cls(file, columns, row_numbers, receipt, broken, Counter(names))
+        table.columns.pop("", None)
         table._drop_empty_rows()
+        table.rows_read = len(table) + receipt.skipped.total()
         table._skip_repeated_headers(dict(zip(names, header, strict=True)))
         return table
+
+    def _add(self, name: str, cells: pa.Array) -> None:
+        """Of two columns called `id`, as after a join, the posts' own is the more varied."""
+        known = self.columns.setdefault(name, cells)
+        if known is not cells and name == "id":
+            self.columns[name] = max(known, cells, key=lambda ids: len(pc.unique(ids)))
+        elif known is cells or not known.equals(cells):
+            self.repeated[name] += 1
+
+    def with_columns(self, columns: dict[str, pa.Array]) -> "Table":
+        return replace(self, columns=columns, repeated=Counter())
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -135,7 +112,7 @@ class Table:
         return self.columns[name] if name in self else pa.nulls(len(self), pa.large_string())
 
     def register(self, format: str) -> None:
-        self.receipt.read(self.file, format, len(self) + self.broken_rows)
+        self.receipt.read(self.file, format, self.rows_read)
 
     def parse(self, name: str, parser: Callable[[pa.Array], pa.Array], expected: str) -> None:
         """Replace a column by its parsed values. The parser gives null for what it cannot read."""
@@ -143,10 +120,11 @@ class Table:
         try:
             parsed = parser(cells)
         except AmbiguousCell as ambiguity:
-            raise self._refusal(name, ambiguity.index, str(ambiguity)) from None
+            refusal = self._refusal(name, ambiguity.index, str(ambiguity))
+            raise ambiguity.refusal(str(refusal)) from None
         unread = np.zeros(len(self), bool)
         if parsed.null_count > cells.null_count:
-            unread = flags(pc.is_null(parsed)) & ~_blank(cells)
+            unread = flags(pc.is_null(parsed)) & ~is_blank(cells)
         if unread.sum() > STRAY_SHARE * len(self):
             raise self._refusal(name, int(unread.argmax()), f"is not {expected}.")
         self.columns[name] = parsed
@@ -158,14 +136,18 @@ class Table:
         self.receipt.skip(reason, int(rows.sum()), places, [self._excerpt(row) for row in first])
         self._drop(rows)
 
-    def sample(self, name: str, count: int = 200) -> list[str]:
-        """Some of a column's distinct values, whatever the order of the rows."""
+    def sample(self, name: str) -> list[str]:
+        """Some of a column's distinct values, from all over the table."""
         cells = self.columns[name]
-        distinct = cells.dictionary if pa.types.is_dictionary(cells.type) else pc.unique(cells)
-        if len(distinct) > count:
-            distinct = distinct.sort().take(np.linspace(0, len(distinct) - 1, count).astype(int))
-        written = (cell_text(value) for value in distinct.drop_null().to_pylist())
-        return [value.strip() for value in written if value and value.strip()]
+        if len(cells) > _SAMPLED_ROWS:
+            filled = np.flatnonzero(~is_blank(cells))
+            cells = cells.take(filled[:: 1 + len(filled) // _SAMPLED_ROWS])
+        distinct = pc.unique(plain(cells)).drop_null()
+        if pa.types.is_null(distinct.type):
+            return []
+        values = distinct.sort()[:: 1 + len(distinct) // _SAMPLED_VALUES].to_pylist()
+        written = ((cell_text(value) or "").strip() for value in values)
+        return [value for value in written if value and value.lower() not in NOT_AVAILABLE]
 
     def _excerpt(self, row: int) -> str:
         cells = (column[int(row)].as_py() for column in self.columns.values())
@@ -178,7 +160,6 @@ class Table:
             if rows.any() and not pa.types.is_dictionary(cells.type):
                 is_text = pa.types.is_large_string(cells.type)
                 rows &= flags(pc.equal(cells, header[name])) if is_text else False
-        self.broken_rows += int(rows.sum())
         self.skip(rows, "repeated header")
 
     def _drop(self, rows: np.ndarray) -> None:
@@ -190,7 +171,7 @@ class Table:
         empty = np.ones(len(self), bool)
         for cells in self.columns.values():
             if empty.any():
-                empty &= _blank(cells)
+                empty &= is_blank(cells)
         self._drop(empty)
 
     def _refusal(self, name: str, index: int, problem: str) -> InputError:
@@ -201,6 +182,8 @@ class Table:
 
 class AmbiguousCell(Exception):
     """A cell with two readings, of which nothing in its column picks one."""
+
+    refusal: type[InputError] = InputError
 
     def __init__(self, index: int, problem: str) -> None:
         super().__init__(problem)
@@ -213,6 +196,25 @@ def as_dictionary(cells: pa.Array) -> pa.Array:
     return cells.cast(pa.large_string()).dictionary_encode()
 
 
+def plain(cells: pa.Array) -> pa.Array:
+    return cells.dictionary_decode() if pa.types.is_dictionary(cells.type) else cells
+
+
+def _in_one_piece(cells: pa.ChunkedArray) -> pa.Array:
+    """Dictionaries are joined as they are: to find their repeats would take a copy of them all."""
+    if cells.type != TEXT_DICTIONARY or not cells.num_chunks:
+        return plain(cells.combine_chunks())
+    dictionaries: list[pa.Array] = []
+    indices, offset = [], 0
+    for chunk in cells.chunks:
+        if not dictionaries or not chunk.dictionary.equals(dictionaries[-1]):
+            offset = sum(map(len, dictionaries))
+            dictionaries.append(chunk.dictionary)
+        indices.append(pc.add(chunk.indices, pa.scalar(offset, pa.int32())))
+    texts = dictionaries[0] if len(dictionaries) == 1 else pa.concat_arrays(dictionaries)
+    return pa.DictionaryArray.from_arrays(pa.concat_arrays(indices), texts)
+
+
 def release_memory(rows: int) -> None:
     """Arrow keeps freed memory for its next use, which is quicker until the tables are large."""
     if rows > _MANY_ROWS:
@@ -223,9 +225,9 @@ def flags(mask: pa.Array) -> np.ndarray:
     return pc.fill_null(mask, False).to_numpy(zero_copy_only=False)
 
 
-def _blank(cells: pa.Array) -> np.ndarray:
+def is_blank(cells: pa.Array) -> np.ndarray:
     if pa.types.is_dictionary(cells.type):
-        return np.append(_blank(cells.dictionary), True)[cells.indices.fill_null(-1).to_numpy()]
+        return np.append(is_blank(cells.dictionary), True)[cells.indices.fill_null(-1).to_numpy()]
     if pa.types.is_large_string(cells.type) or pa.types.is_string(cells.type):
         return flags(pc.fill_null(pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)), True))
     return flags(pc.is_null(cells, nan_is_null=True))

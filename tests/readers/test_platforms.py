@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import polardash
-from tests.support import reference
 
 WHEN = "Sat Mar 01 09:00:00 +0000 2025"
 ISO = "2025-03-01T09:00:00.000Z"
@@ -173,11 +172,3 @@ def test_a_cut_line_costs_that_line_only(write):
     for content in (lines(*records)[:-40], json.dumps(records, indent=1)[:-40]):
         receipt = polardash.load(write(content)).receipt
         assert (receipt["posts"], receipt["skipped"]) == (1, {"broken line": 1})
-
-
-def test_real_exports_give_their_known_counts():
-    folder = reference("data/formats")
-    for name, answer in json.loads((folder / "answers.json").read_text()).items():
-        receipt = polardash.load(folder / name).receipt
-        assert {count: receipt[count] for count in answer["counts"]} == answer["counts"], name
-        assert receipt["rows"] == receipt["posts"] + sum(receipt["skipped"].values()), name

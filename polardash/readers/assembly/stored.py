@@ -2,13 +2,11 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from polardash.core.dataset import NO_TIME, NONE, Dataset
 from polardash.readers.collection import RAW_POSTS, Collection, raw_posts
 from polardash.readers.receipt import of_posts
-from polardash.readers.table import as_dictionary
-from polardash.readers.times import UTC_SECONDS
+from polardash.readers.table import UTC_SECONDS, as_dictionary
 
 
 def restore(data: Dataset) -> Collection:
@@ -28,7 +26,8 @@ def restore(data: Dataset) -> Collection:
     if receipt["follows_are_the_network"]:
         return gathered
 
-    gathered.receipt.absorb(of_posts(receipt))
+    notes = [note for note in receipt["notes"] if note not in receipt.get("overall_notes", ())]
+    gathered.receipt.absorb(of_posts(receipt) | {"notes": notes})
     ids, unsigned = data.table("post_ids"), data.table("unsigned")
     signed = raw_posts(
         len(posts),
@@ -53,14 +52,3 @@ def restore(data: Dataset) -> Collection:
     gathered.posts += [signed, raw_posts(len(unsigned), **columns)]
     gathered.file_rows, gathered.stored_files = [len(posts) + len(unsigned)], 1
     return gathered
-
-
-def corrected_domains(earlier: pa.Table, later: pa.Table) -> pa.Table:
-    """Both lists as one. Where both rate a domain on a dimension, the later rating stands."""
-    both = pa.concat_tables([later, earlier], promote_options="default")
-    rated = [name for name in both.column_names if name != "domain"]
-    known = pc.ScalarAggregateOptions(skip_nulls=True)
-    merged = both.group_by("domain", use_threads=False).aggregate(
-        [(n, "first", known) for n in rated]
-    )
-    return merged.rename_columns(["domain", *rated]).sort_by("domain")

@@ -8,11 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polardash.core.dataset import NONE, REPOST
-from polardash.readers.cells import normalised
+from polardash.readers.cells import TEXT, normalised, raw_bytes
 from polardash.readers.table import flags
 
-# Not after a letter or a slash, where it is part of an e-mail address or a link.
-_MENTION = r"^(?:[^\pL\pN_/@]*|[^/@]*[^\pL\pN_/@])@(?P<name>\w+(?:[.@-]\w+)*)"
+# After a letter or a slash, an @ is part of an e-mail address or a link.
+_JOINS = r"[\pL\pN_/@]"
+# Where a text is cut in the middle of a name, what is left names no one.
+_MENTION = r"^@(?P<name>\w+(?:[.@-]\w+)*)(?P<cut>…$|)"
+_PART = 50_000
 _LINK = re.compile(r"https?://\S*")
 _CUT_END = re.compile(r"\S*\s*(…|\.\.\.)$")
 # Fewer characters than this do not tell one post of an account from another.
@@ -49,15 +52,26 @@ def in_use(texts: pa.Array, codes: np.ndarray) -> tuple[pa.Array, np.ndarray]:
 
 def mentions(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
     """Each mention's text, and the name."""
-    rows = np.flatnonzero(pc.match_substring(texts, "@").to_numpy(zero_copy_only=False))
-    spaced = pc.replace_substring_regex(texts.take(rows), r"([,;:&+])@", r"\1 @")
-    # Where a text is cut in the middle of a name, what is left names no one.
-    words = pc.utf8_split_whitespace(pc.replace_substring_regex(spaced, r"@\w*…$", ""))
-    flat = words.flatten()
-    has_at = pc.match_substring(flat, "@")
-    names = pc.struct_field(pc.extract_regex(flat.filter(has_at), _MENTION), "name")
-    text = pc.list_parent_indices(words).filter(has_at).filter(pc.is_valid(names))
-    return rows[text.to_numpy()].astype(np.int32), names.drop_null()
+    rows, names = [np.array([], np.int32)], [pa.array([], TEXT)]
+    for start in range(0, len(texts), _PART):
+        offsets, content = raw_bytes(texts[start : start + _PART])
+        content, offsets = content[offsets[0] : offsets[-1]], offsets - offsets[0]
+        signs = np.flatnonzero(content == ord("@"))
+        before = _between(content, np.union1d(offsets, signs), signs, side=-1)
+        last = pc.utf8_slice_codeunits(before, -1)
+        is_joined = flags(pc.match_substring_regex(last, _JOINS)) & ~np.isin(signs, offsets)
+        signs = signs[~is_joined]
+        found = pc.extract_regex(_between(content, np.union1d(offsets, signs), signs), _MENTION)
+        is_name = flags(pc.equal(pc.struct_field(found, "cut"), ""))
+        rows.append(start + np.searchsorted(offsets, signs[is_name], "right").astype(np.int32) - 1)
+        names.append(pc.struct_field(found, "name").filter(is_name))
+    return np.concatenate(rows), pa.concat_arrays(names)
+
+
+def _between(content: np.ndarray, cuts: np.ndarray, places: np.ndarray, side: int = 0) -> pa.Array:
+    """The bytes, cut up: the piece that begins at each place, or with -1 the one before it."""
+    pieces = pa.Array.from_buffers(TEXT, len(cuts) - 1, [None, *map(pa.py_buffer, (cuts, content))])
+    return pieces.take(np.maximum(np.searchsorted(cuts, places) + side, 0))
 
 
 def are_cut(texts: pa.Array) -> np.ndarray:
