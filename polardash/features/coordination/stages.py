@@ -51,7 +51,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class RuleCount:
-    """How many accounts the fixed rule flags, and how many with each item's times dealt anew."""
+    """How many accounts the fixed rule flags, and how many with the accounts shuffled."""
 
     window: int
     repeats: int
@@ -128,7 +128,7 @@ def rule_count(
         dealt = replace(actions, account=actions.account[order])
         return sum(len(one.members) for one in groups_within(dealt, window, repeats))
 
-    shuffles = (np.argsort(actions.item + rng.random(len(actions))) for _ in range(_SHUFFLES))
+    shuffles = (rng.permutation(len(actions)) for _ in range(_SHUFFLES))
     return RuleCount(window, repeats, flagged(slice(None)), sum(map(flagged, shuffles)) / _SHUFFLES)
 
 

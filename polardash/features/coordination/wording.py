@@ -74,7 +74,7 @@ def untested(found: Coordination, evidence: str) -> str:
     lacking = [kind for kind in _TESTS if kind not in found.tested]
     if evidence != "all" or found.window or not lacking:
         return ""
-    reason = "the data does not show them" if found.has_clock else "the data has no times of day"
+    reason = "the data lacks what that takes" if found.has_clock else "the data has no times of day"
     if not found.has_clock and {TEXTS, RING} & {*lacking}:
         reason += ", and lacks " + ("texts" if TEXTS in lacking else "who reposted whom")
     return f"Not tested: {listing([_TESTS[kind] for kind in lacking])}, as {reason}."

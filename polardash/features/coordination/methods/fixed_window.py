@@ -31,7 +31,8 @@ def groups_within(actions: Actions, window: int, repeats: int) -> list[Finding]:
     label, counted = np.arange(count), np.zeros(len(rows), bool)
     for part in np.split(by_account, starts_of(batch[account[by_account]])[1:]):
         one, other = np.repeat(part, (high - low)[part]), ranges(low[part], high[part])
-        one, other = one[one != other], other[one != other]
+        two = account[one] != account[other]
+        one, other = one[two], other[two]
         pair = account[one].astype(np.int64) * count + account[other]
         pairs, which, met = np.unique(pair, return_inverse=True, return_counts=True)
         counted[one[met[which] >= repeats]] = True

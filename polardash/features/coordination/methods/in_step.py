@@ -99,14 +99,19 @@ def _grown(clock: Clock, seed: np.ndarray, false_rate: float) -> Finding | None:
     actions = clock.actions
     window = timing.telling_window(_meetings(clock, seed), clock.pace)
     members = gathered(actions, seed, window)
-    if len(members) < 2:
+    # Growing must not have diluted it.
+    if len(members) < 2 or not _is_in_step(clock, members):
         return None
     met = _meetings(clock, members, window)
     observed, expected = int(np.sum(met.gap <= window)), float(met.chance.sum())
     if observed <= timing.with_margin(met.chance).sum():
         return None
-    shared = evidence(actions, moments(actions, members, window).rows, members)
+    shared = evidence(actions, moments(actions, members, window).well_attended().rows, members)
     return Finding(IN_STEP, members, *shared, observed, len(met.gap), expected, false_rate, window)
+
+
+def _is_in_step(clock: Clock, members: np.ndarray) -> bool:
+    return bool(timing.in_step(_meetings(clock, members), 1, timing.MARGIN)[0] <= FALSE_DISCOVERIES)
 
 
 def _meetings(clock: Clock, members: np.ndarray, window: int | None = None) -> timing.Meetings:

@@ -10,7 +10,9 @@ from polardash.features.coordination.methods.chance import adjusted, at_least
 FALSE_MEMBERS = 0.05
 # A moment is the group's when members are this many times likelier than others to be in it.
 _ODDS = 4
-_ROUNDS = 8
+_ROUNDS, _ATTENDANCE = 8, 0.2
+# An action this many windows from a moment is plainly no part of it.
+_LATE = 2
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,19 @@ class Moments:
 
     start: np.ndarray
     stop: np.ndarray
+    attendance: np.ndarray
 
     @property
     def rows(self) -> np.ndarray:
         return ranges(self.start, self.stop)
+
+    def well_attended(self) -> "Moments":
+        """In a large group, a few members will also meet here and there by chance."""
+        if not len(self.start):
+            return self
+        typical = np.median(np.repeat(self.attendance, self.attendance))
+        kept = self.attendance >= _ATTENDANCE * typical
+        return Moments(self.start[kept], self.stop[kept], self.attendance[kept])
 
 
 def moments(actions: Actions, members: np.ndarray, window: int) -> Moments:
@@ -39,7 +50,7 @@ def moments(actions: Actions, members: np.ndarray, window: int) -> Moments:
     stop = np.searchsorted(actions.place, centre + window, "right")
     inside = np.searchsorted(rows, stop) - np.searchsorted(rows, start)
     theirs = is_theirs(inside, stop - start, actions.activity[members].sum() / actions.total)
-    return Moments(start[theirs], stop[theirs])
+    return Moments(start[theirs], stop[theirs], inside[theirs])
 
 
 def is_theirs(inside: np.ndarray, everyone: np.ndarray, share: np.ndarray | float) -> np.ndarray:
@@ -51,20 +62,34 @@ def gathered(actions: Actions, seed: np.ndarray, window: int = FOREVER) -> np.nd
     """The accounts that are in the group's moments far more often than outsiders as active."""
     members = seed
     for _ in range(_ROUNDS):
-        found = _regulars(actions, members, moments(actions, members, window))
+        found = _regulars(actions, members, window)
         if len(found) < 2 or np.array_equal(found, members):
             return found
         members = found
     return members
 
 
-def _regulars(actions: Actions, members: np.ndarray, shared: Moments) -> np.ndarray:
+def _regulars(actions: Actions, members: np.ndarray, window: int) -> np.ndarray:
+    shared = moments(actions, members, window).well_attended()
     accounts, hits = np.unique(actions.account[shared.rows], return_counts=True)
     outside = ~np.isin(accounts, members)
     others_hits = hits[outside].sum() - hits * outside
     others_activity = actions.total - actions.activity[members].sum()
     chance = (others_hits + 1) / (others_activity + 1)
+    # Those who came to the same items at other times show how far mere liking leads.
+    fans = np.setdiff1d(_latecomers(actions, shared, window), members)
+    fans_hits = hits[np.isin(accounts, fans)].sum()
+    chance = np.maximum(chance, fans_hits / (actions.activity[fans].sum() + 1))
     repeated = hits >= 2
     accounts, hits = accounts[repeated], hits[repeated]
     p = at_least(hits, actions.activity[accounts], chance[repeated])
     return accounts[adjusted(p, actions.repeater_count) <= FALSE_MEMBERS]
+
+
+def _latecomers(actions: Actions, shared: Moments, window: int) -> np.ndarray:
+    """Who acted on the moments' items long before or after them."""
+    place, reach = actions.place, min(_LATE * window, FOREVER)
+    first, last = place[shared.start], place[shared.stop - 1]
+    early = np.searchsorted(place, first - FOREVER), np.searchsorted(place, first - reach)
+    late = (np.searchsorted(place, last + far, "right") for far in (reach, FOREVER))
+    return actions.account[np.r_[ranges(*early), ranges(*late)]]

@@ -17,6 +17,8 @@ from polardash.features.coordination.methods.pace import GAPS, Pace, chance_on_i
 MARGIN = 2
 _LEVELS = np.array([1 / 2, 1 / 3, 1 / 5, 1 / 10, 1 / 30, 1 / 100, 1 / 1000])
 _SURPRISING = 3
+# A window that holds more of the ordinary gaps than this tells nothing.
+_WIDEST = 2 / 3
 _LONGEST_SITTING, _SITTINGS = 1800, 100
 
 
@@ -92,27 +94,36 @@ def in_step(meetings: Meetings, set_count: int, margin: float = 1) -> np.ndarray
 
 
 def telling_window(meetings: Meetings, pace: Pace) -> int:
-    """The seconds within which one set acts: where its gaps most exceed the ordinary.
+    """The seconds within which one set acts, on the kind of item where that shows best."""
+    windows = [
+        _window(meetings.gap[meetings.kind == kind], pace.within[kind])
+        for kind in np.unique(meetings.kind)
+    ]
+    return max(windows)[1]
 
-    It is widened for as long as the longer gaps, taken alone, are still too short for chance.
+
+def _window(gaps: np.ndarray, ordinary: np.ndarray) -> tuple[float, int]:
+    """How far the gaps exceed the ordinary, and up to how many seconds.
+
+    The window is widened for as long as the longer gaps, taken alone, are too short for chance.
     """
-    ordinary = pace.within[meetings.kind].mean(axis=0)
-    seen = np.searchsorted(np.sort(meetings.gap), GAPS, "right")
-    step, _ = _greatest_excess(seen, ordinary)
-    while seen[step] < seen[-1] and ordinary[step] < 1:
+    ordinary = ordinary[: max(np.searchsorted(ordinary, _WIDEST), 1)]
+    seen = np.searchsorted(np.sort(gaps), GAPS[: len(ordinary)], "right")
+    step, surprise = _greatest_excess(seen, len(gaps), ordinary)
+    while seen[step] < seen[-1]:
         later = (ordinary[step:] - ordinary[step]) / (1 - ordinary[step])
-        further, surprise = _greatest_excess(seen[step:] - seen[step], later)
-        if surprise < _SURPRISING:
+        further, more = _greatest_excess(seen[step:] - seen[step], len(gaps) - seen[step], later)
+        if more < _SURPRISING:
             break
-        step += further
-    return int(GAPS[step])
+        step, surprise = step + further, surprise + more
+    return surprise, int(GAPS[step])
 
 
-def _greatest_excess(seen: np.ndarray, ordinary: np.ndarray) -> tuple[int, float]:
+def _greatest_excess(seen: np.ndarray, total: int, ordinary: np.ndarray) -> tuple[int, float]:
     """Where a running count most exceeds its ordinary share, and the log-likelihood ratio there."""
-    share, usual = seen / seen[-1], with_margin(np.clip(ordinary, 1e-12, 1))
+    share, usual = seen / total, with_margin(np.clip(ordinary, 1e-12, 1))
     excess = np.where(share > usual, rel_entr(share, usual) + rel_entr(1 - share, 1 - usual), 0)
-    return int(excess.argmax()), float(seen[-1] * excess.max())
+    return int(excess.argmax()), float(total * excess.max())
 
 
 def _first_of_each(*keys: np.ndarray) -> np.ndarray:

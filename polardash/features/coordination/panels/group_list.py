@@ -52,6 +52,10 @@ def coordinated_groups(study: Study) -> Answer:
     rows = [_row(study, every, row) for row in page.to_dict("records")]
     drawing = Grid(_HEADINGS, rows, paging.pager(len(numbers))) if rows else _nothing(every)
     basis = f"Tested for {wording.tested(found)}{without_small(study.smallest_group)}"
+    if found.groups.count and (
+        lacking := wording.untested(found, every.settings.coordination_evidence)
+    ):
+        basis += f". {lacking}"
     if found.window:
         basis = f"By a fixed rule: {_rule(found.window, found.repeats)}, not tested against chance"
     return Answer(page, drawing, _finding(every), basis, all_rows=lambda: _table(every, numbers))
@@ -79,8 +83,8 @@ def _finding(study: Study) -> str:
     return (
         f"{counted(int(members.sum()), 'account')} in {counted(len(open_), 'group')} {verb}, and "
         f"made {percent(members[authors].mean())} of the "
-        f"{'posts' if study.scope.is_everything else 'selected posts'}.{explained} {lacking}"
-    ).strip()
+        f"{'posts' if study.scope.is_everything else 'selected posts'}.{explained}"
+    )
 
 
 def _nothing(study: Study) -> Tiles:
@@ -135,9 +139,10 @@ def _rule(window: int, repeats: int) -> str:
 @panel(
     "A fixed rule, as in the papers",
     "Most studies tie two accounts that share so many items within so many seconds. That flags "
-    "whatever is busy: the second figure is what the rule still finds when each item's times are "
-    "dealt out anew among the accounts that shared it. Fill in a window or a number of items to "
-    "have the whole page use the rule; 0 goes back to the test against chance.",
+    "whatever is busy: the second figure is what the rule still finds when the same actions are "
+    "dealt out at random, each account keeping its number. People who merely follow the same "
+    "accounts come on top of that. Fill in a window or a number of items to have the whole page "
+    "use the rule; 0 goes back to the test against chance.",
     obeys_filter=False,
     keeps_everyone=True,
 )
@@ -151,11 +156,11 @@ def fixed_rule(study: Study) -> Answer:
             "Show these groups",
             study.selection.link(coordination_window=found.window, **{LEAVE_OUT: None}),
         ),
-        Tile(number(shuffled), "With the times shuffled"),
+        Tile(number(shuffled), "By chance alone"),
     ]
     finding = (
         f"A rule of {_rule(found.window, found.repeats)}, flags "
-        f"{counted(found.flagged, 'account')}; with the times shuffled it flags about "
+        f"{counted(found.flagged, 'account')}; chance alone would give about "
         f"{number(shuffled)}."
     )
     controls = (
