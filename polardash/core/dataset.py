@@ -207,15 +207,33 @@ class Dataset:
         return row if row < len(self.keys) and self.keys[row].as_py() == key else None
 
     def ties(self, relation: str) -> Ties:
-        """The ties of one relation, without those from an account to itself."""
+        """The ties of one relation, without those from an account to itself.
+
+        A repost is an endorsement, so an edge list's negative rows are none.
+        """
         if relation not in self._ties:
-            post, target = self._addressed(relation)
-            ties = Ties(post, self.posts.author[post], target, self.posts.weight[post])
-            ties = ties.where((target != NONE) & (target != ties.source))
-            if self.facts.receipt.get("mutual"):
-                ties = ties.with_returned(self.table("mutual")["post"].to_numpy())
+            ties = self.ties_of_any_sign(relation)
+            if relation == "repost" and self.opposes is not None:
+                ties = ties.where(~self.opposes[ties.post])
             self._ties[relation] = ties
         return self._ties[relation]
+
+    def ties_of_any_sign(self, relation: str) -> Ties:
+        post, target = self._addressed(relation)
+        ties = Ties(post, self.posts.author[post], target, self.posts.weight[post])
+        ties = ties.where((target != NONE) & (target != ties.source))
+        if self.facts.receipt.get("mutual"):
+            return ties.with_returned(self.table("mutual")["post"].to_numpy())
+        return ties
+
+    @cached_property
+    def opposes(self) -> np.ndarray | None:
+        """A mask of the posts with a negative sign, if there are any."""
+        columns = self.table("post_columns")
+        if "sign" not in columns.column_names:
+            return None
+        negative = columns["sign"].fill_null(0).to_numpy() < 0
+        return negative if negative.any() else None
 
     def taking_part(self, relation: str) -> np.ndarray:
         """A mask of the accounts that posted, or that received a tie."""

@@ -9,6 +9,9 @@ from typing import Any
 from polardash.errors import InputError
 
 RELATIONS = {"repost": "reposts", "reply": "replies", "quote": "quotes", "mention": "mentions"}
+AUTO = "auto"
+RELATION_CHOICES = {AUTO: "Chosen from the data", **RELATIONS}
+MOST_AXES = 5
 COMMUNITY_METHODS = {"louvain": "Louvain", "leiden": "Leiden", "infomap": "InfoMap"}
 RESOLUTION_RANGE = (0.01, 10.0)
 TOPIC_MODELS = {"nmf": "NMF", "lda": "LDA"}
@@ -157,7 +160,7 @@ class Settings:
         _require_one_of("embedding", self.embedding, EMBEDDINGS)
         if len(self.leaders) > MOST_LEADERS:
             raise InputError(f"Name at most {MOST_LEADERS} leaders, not {len(self.leaders)}.")
-        _require_one_of("relation", self.relation, RELATIONS)
+        _require_one_of("relation", self.relation, RELATION_CHOICES)
         _require_one_of("method", self.method, COMMUNITY_METHODS)
         if not isinstance(self.seed, int) or not 0 <= self.seed < 2**30:
             raise InputError(f"The seed must be a whole number from 0 to {2**30 - 1:,}.")

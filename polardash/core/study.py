@@ -13,11 +13,12 @@ import numpy as np
 from polardash.core.dataset import Dataset
 from polardash.core.filter import FILTERS, Filter
 from polardash.core.privacy import SMALLEST_GROUP, Veil
+from polardash.core.relation import usual_relation
 from polardash.core.remainder import Remainder, leaving_out, whole_of
 from polardash.core.result_cache import Memory
 from polardash.core.scope import Scope
 from polardash.core.selection import LEAVE_OUT, Selection
-from polardash.core.settings import SHARED_SETTINGS, Settings
+from polardash.core.settings import AUTO, SHARED_SETTINGS, Settings
 from polardash.core.stage import OPTION, STAGES, WORK, Stage
 from polardash.core.work import Work
 from polardash.errors import MissingResult, PolardashError, Unavailable
@@ -91,6 +92,9 @@ class Study:
     memory: Memory = field(default_factory=Memory)
 
     def __post_init__(self) -> None:
+        if self.settings.relation == AUTO:
+            chosen = replace(self.settings, relation=usual_relation(whole_of(self.data)))
+            object.__setattr__(self, "settings", chosen)
         object.__setattr__(self, "data", self._remainder(whole_of(self.data)))
 
     def view(self, selection: Selection) -> "Study":

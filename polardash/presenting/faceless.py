@@ -17,7 +17,7 @@ class Faceless(Dataset):
     def __init__(self, real: Dataset, handles: pa.Array) -> None:
         self._real, self._pseudonyms = real, handles
         super().__init__(self._table, replace(real.facts, receipt=_counts(real.facts.receipt)))
-        self.posts = real.posts
+        self.posts, self.opposes = real.posts, real.opposes
 
     def find(self, name: str) -> int | None:
         row = pc.index(self.keys, account_key(name)).as_py()

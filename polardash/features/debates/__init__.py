@@ -1,0 +1,1 @@
+"""Debates: whether replies run across a divide, and the sides where they do."""
