@@ -22,6 +22,8 @@ T = TypeVar("T")
 FEATURES = (
     "text",
     "ties",
+    "debates",
+    "stance",
     "camps",
     "communities",
     "posts",
@@ -37,6 +39,7 @@ FEATURES = (
     "ideology",
     "timeline",
     "switchers",
+    "threads",
     "split",
     "coordination",
     "overview",

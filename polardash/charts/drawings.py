@@ -46,9 +46,12 @@ class Pager:
 
 @dataclass(frozen=True)
 class Grid:
+    """Long cells are cut short, unless it `wraps`."""
+
     headings: list[Heading]
     rows: list[list[Cell]]
     pager: Pager | None = None
+    wraps: bool = False
 
     def figure(self) -> Figure:
         return _text_table(
@@ -144,21 +147,23 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Post:
-    """`parts` alternate between plain and highlighted text."""
+    """`parts` alternate between plain and highlighted text. `depth` is its place in a thread."""
 
     author: Cell
     when: str
     parts: list[str]
     reach: str
+    depth: int = 0
 
 
 @dataclass(frozen=True)
 class PostList:
-    """With `abreast`, each row has that many posts, to be compared."""
+    """With `abreast`, each row has that many posts, to be compared. `threaded` ones go down."""
 
     posts: list[Post]
     pager: Pager | None = None
     abreast: int = 0
+    threaded: bool = False
 
     def figure(self) -> Figure:
         rows = [[p.author.text, p.when, "".join(p.parts), p.reach] for p in self.posts]

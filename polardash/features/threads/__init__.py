@@ -1,0 +1,1 @@
+"""Pages for conversations of replies and plain posts: threads, and sides from text."""
