@@ -204,14 +204,9 @@ def _in_one_piece(cells: pa.ChunkedArray) -> pa.Array:
     """Dictionaries are joined as they are: to find their repeats would take a copy of them all."""
     if cells.type != TEXT_DICTIONARY or not cells.num_chunks:
         return plain(cells.combine_chunks())
-    dictionaries: list[pa.Array] = []
-    indices, offset = [], 0
-    for chunk in cells.chunks:
-        if not dictionaries or not chunk.dictionary.equals(dictionaries[-1]):
-            offset = sum(map(len, dictionaries))
-            dictionaries.append(chunk.dictionary)
-        indices.append(pc.add(chunk.indices, pa.scalar(offset, pa.int32())))
-    texts = dictionaries[0] if len(dictionaries) == 1 else pa.concat_arrays(dictionaries)
+    starts = np.cumsum([0, *(len(chunk.dictionary) for chunk in cells.chunks)], dtype=np.int32)
+    indices = [pc.add(c.indices, start) for c, start in zip(cells.chunks, starts, strict=False)]
+    texts = pa.concat_arrays([chunk.dictionary for chunk in cells.chunks])
     return pa.DictionaryArray.from_arrays(pa.concat_arrays(indices), texts)
 
 

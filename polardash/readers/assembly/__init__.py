@@ -27,20 +27,23 @@ def assemble(gathered: Collection) -> dict[str, pa.Table]:
     raw, unsigned = duplicates.set_aside(gathered.take_posts(), gathered)
     release_memory(len(raw))
     raw = parents.complete_from_outside(raw, originals, gathered.other_ids)
+    names = {name: raw[name] for name in ("author", "target", "quoted")}
+    names |= {name: follows[name] for name in follows.column_names} | {"account": listed["account"]}
     with ThreadPoolExecutor(1) as pool:
-        id_rows = pool.submit(parents.rows_of_ids, raw)
+        spelled = pool.submit(accounts.spell, names)
+        id_rows = pool.submit(parents.rows_of_ids, raw.select(_IDS))
         if len(raw) > _SIDE_BY_SIDE_ROWS:
             id_rows.result()
-            release_memory(len(raw))
-        distinct, text = texts.number_texts(raw["text"])
-        raw = raw.drop_columns("text")
+        del names, follows
+        raw = raw.drop_columns(["author", "target", "quoted"])
+        release_memory(len(raw))
+        written, raw = [raw["text"]], raw.drop_columns("text")
+        distinct, text = texts.number_texts(written.pop())
         mentioning, mentioned = texts.mentions(distinct)
         release_memory(len(raw))
-        names = {name: raw[name] for name in ("author", "target", "quoted")}
-        names |= {name: follows[name] for name in follows.column_names}
-        names |= {"account": listed["account"], "mentioned": pa.chunked_array([mentioned])}
-        handles, rows = accounts.number_accounts(names, accounts.known_ids(aliases, listed))
-    del names, follows
+        known = accounts.known_ids(aliases, listed)
+        handles, rows = accounts.number_accounts(*spelled.result(), mentioned, known)
+    del spelled
     if alike := accounts.lookalikes(handles):
         gathered.receipt.notes.append(
             f"Names that differ only by a final period, such as “{alike[0]}” and "
@@ -56,7 +59,7 @@ def assemble(gathered: Collection) -> dict[str, pa.Table]:
         "weight": raw["weight"].fill_null(1).to_numpy(),
         "likes": raw["likes"].to_numpy().astype(np.float32),
     }
-    raw = raw.drop_columns([name for name in posts if name != "text"])
+    raw = raw.drop_columns(["time", "kind", "weight", "likes"])
     del text
     release_memory(len(raw))
     tables = _post_tables(posts, raw, id_rows.result(), distinct, handles, gathered)

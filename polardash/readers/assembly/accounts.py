@@ -36,22 +36,27 @@ def fold_case(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]
     return spellings.take(commonest), np.append(group, np.int32(NONE))[spelling]
 
 
+def spell(columns: dict[str, pa.ChunkedArray]) -> tuple[pa.Array, dict[str, int]]:
+    """All the columns' names as one dictionary, and each column's length."""
+    names = pa.chunked_array([c for column in columns.values() for c in column.chunks], TEXT)
+    return names.dictionary_encode().combine_chunks(), {n: len(c) for n, c in columns.items()}
+
+
 def number_accounts(
-    columns: dict[str, pa.ChunkedArray], ids: pa.Table
+    spelled: pa.Array, lengths: dict[str, int], mentioned: pa.Array, ids: pa.Table
 ) -> tuple[pa.Array, dict[str, np.ndarray]]:
-    """The sorted handles, and each column of names as row numbers.
+    """The sorted handles, and as row numbers each column of names, and those `mentioned`.
 
     `ids` pairs platform ids with the handles that they are known to have.
     """
-    names = pa.chunked_array([c for column in columns.values() for c in column.chunks], TEXT)
-    handles, codes = fold_case(names)
+    handles, codes = fold_case(pa.chunked_array([spelled, mentioned.dictionary_encode()]))
     if len(ids) and len(aliases := _aliases(ids)):
         alias = pc.index_in(pc.utf8_lower(handles), aliases["alias"].combine_chunks())
         if alias.null_count < len(alias):
             renamed = pc.coalesce(aliases["handle"].take(alias), handles)
             handles, codes = fold_case(renamed.take(pa.array(codes, mask=codes == NONE)))
-    ends = np.cumsum([len(column) for column in columns.values()])
-    return handles, dict(zip(columns, np.split(codes, ends[:-1]), strict=True))
+    parts = np.split(codes, np.cumsum([*lengths.values()]))
+    return handles, dict(zip([*lengths, "mentioned"], parts, strict=True))
 
 
 def lookalikes(handles: pa.Array) -> list[str]:

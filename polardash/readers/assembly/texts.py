@@ -11,8 +11,7 @@ from polardash.core.dataset import NONE, REPOST
 from polardash.readers.cells import TEXT, normalised, raw_bytes
 from polardash.readers.table import flags
 
-# After a letter or a slash, an @ is part of an e-mail address or a link.
-_JOINS = r"[\pL\pN_/@]"
+_JOINING_BYTES = np.array([chr(byte).isalnum() or chr(byte) in "_/@" for byte in range(256)])
 # Where a text is cut in the middle of a name, what is left names no one.
 _MENTION = r"^@(?P<name>\w+(?:[.@-]\w+)*)(?P<cut>…$|)"
 _PART = 50_000
@@ -57,21 +56,26 @@ def mentions(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
         offsets, content = raw_bytes(texts[start : start + _PART])
         content, offsets = content[offsets[0] : offsets[-1]], offsets - offsets[0]
         signs = np.flatnonzero(content == ord("@"))
-        before = _between(content, np.union1d(offsets, signs), signs, side=-1)
-        last = pc.utf8_slice_codeunits(before, -1)
-        is_joined = flags(pc.match_substring_regex(last, _JOINS)) & ~np.isin(signs, offsets)
-        signs = signs[~is_joined]
-        found = pc.extract_regex(_between(content, np.union1d(offsets, signs), signs), _MENTION)
+        signs = signs[~_are_joined(content, signs) | np.isin(signs, offsets, kind="sort")]
+        # The same bytes, cut up anew so that a piece begins at each @.
+        cuts = np.sort(np.r_[offsets, signs], kind="stable")
+        buffers = [None, pa.py_buffer(cuts), pa.py_buffer(content)]
+        found = pc.extract_regex(pa.Array.from_buffers(TEXT, len(cuts) - 1, buffers), _MENTION)
         is_name = flags(pc.equal(pc.struct_field(found, "cut"), ""))
-        rows.append(start + np.searchsorted(offsets, signs[is_name], "right").astype(np.int32) - 1)
+        text = np.searchsorted(offsets, cuts[:-1][is_name], "right") - 1
+        rows.append((start + text).astype(np.int32))
         names.append(pc.struct_field(found, "name").filter(is_name))
     return np.concatenate(rows), pa.concat_arrays(names)
 
 
-def _between(content: np.ndarray, cuts: np.ndarray, places: np.ndarray, side: int = 0) -> pa.Array:
-    """The bytes, cut up: the piece that begins at each place, or with -1 the one before it."""
-    pieces = pa.Array.from_buffers(TEXT, len(cuts) - 1, [None, *map(pa.py_buffer, (cuts, content))])
-    return pieces.take(np.maximum(np.searchsorted(cuts, places) + side, 0))
+def _are_joined(content: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """After a letter or a slash, an @ is part of an e-mail address or a link."""
+    before = content[signs - 1]
+    joined = _JOINING_BYTES[before]
+    for place in np.flatnonzero(before > 127):
+        last = content[max(signs[place] - 4, 0) : signs[place]].tobytes().decode(errors="ignore")
+        joined[place] = last[-1:].isalnum()
+    return joined
 
 
 def are_cut(texts: pa.Array) -> np.ndarray:

@@ -22,8 +22,9 @@ from polardash.readers.table import TEXT, TEXT_DICTIONARY, Table, release_memory
 
 SEPARATORS = ",;\t|"
 _THREADS = 2
-# Reposts mostly follow their original closely, so this many blocks hold most texts just once.
-_BLOCKS_MERGED = 64
+# Reposts mostly follow their original closely, so a block holds most texts just once. Past this
+# much, the texts that blocks share are worth finding.
+_TEXT_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def _unknown_layout(lines: list[str], split: dict[str, list[list[str]]]) -> _Lay
 
 
 def _read(file: File, encoding: str, layout: _Layout) -> Table:
-    receipt, before = Receipt(), layout.line
+    receipt, before, held = Receipt(), layout.line, 0
     merged, pending, numbers = [], [_arrow(b"", layout, [])], [np.array([], np.int32)]
     try:
         for block in _parsed_blocks(file, encoding, layout):
@@ -104,13 +105,14 @@ def _read(file: File, encoding: str, layout: _Layout) -> Table:
             places = [f"{file.name}, row {before + number}" for number in islice(block.broken, 9)]
             receipt.skip("broken line", len(block.broken), places, [*block.broken.values()])
             before += block.count
-            if len(pending) > _BLOCKS_MERGED:
+            held += sum(c.nbytes for c in block.cells.columns if c.type == TEXT_DICTIONARY)
+            if held > _TEXT_BYTES:
                 merged.append(pa.concat_tables(pending).combine_chunks())
-                pending = [pending[0]]
+                pending, held = [pending[0]], 0
                 release_memory(before)
     except (pa.ArrowInvalid, UnicodeDecodeError):
         raise mixed_encodings(file) from None
-    cells = pa.concat_tables([*merged, pa.concat_tables(pending).unify_dictionaries()]).columns
+    cells = pa.concat_tables([*merged, *pending]).columns
     del merged, pending
     table = Table.taking(file.name, layout.names, cells, np.concatenate(numbers), receipt)
     table.has_header = layout.has_header
@@ -170,7 +172,7 @@ def _arrow(block: bytes | bytearray, layout: _Layout, invalid: list) -> pa.Table
         invalid.append(row)
         return "skip"
 
-    return pyarrow.csv.read_csv(
+    cells = pyarrow.csv.read_csv(
         pa.BufferReader(block),
         # Only on one thread does Arrow know the numbers of invalid rows.
         pyarrow.csv.ReadOptions(
@@ -182,5 +184,8 @@ def _arrow(block: bytes | bytearray, layout: _Layout, invalid: list) -> pa.Table
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
-        pyarrow.csv.ConvertOptions(column_types=types),
+        pyarrow.csv.ConvertOptions(column_types=types, check_utf8=False),
     )
+    # Checked afterwards, a text that many rows share is checked once.
+    cells.validate(full=True)
+    return cells
