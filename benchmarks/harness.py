@@ -94,6 +94,9 @@ def typical(runs: list[Run]) -> Run:
 def plant(folder: Path, size: str, seed: int) -> None:
     command = [REFERENCE / "tools" / "plant.py", folder, f"--size={size}", f"--seed={seed}"]
     timed([sys.executable, *command])
+    # Real posts have line breaks, quotes and a long vocabulary, which made-up words do not.
+    if not os.environ.get("POLARDASH_PLANTED_WORDS"):
+        timed([sys.executable, REFERENCE / "tools" / "retext.py", folder])
 
 
 def run_baseline(folder: Path) -> Run:

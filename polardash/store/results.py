@@ -14,7 +14,6 @@ import numpy as np
 import orjson
 import pyarrow as pa
 from filelock import FileLock
-from scipy import sparse
 
 from polardash.errors import MissingResult, Unavailable
 from polardash.store.atomic import replacing
@@ -93,6 +92,8 @@ class Results:
 
 
 def _outline(value: Any, arrays: dict[str, np.ndarray]) -> list[Any]:
+    from scipy import sparse  # Slow to load, and an import stores no results.
+
     def each(*parts: Any) -> list[Any]:
         return [_outline(part, arrays) for part in parts]
 
@@ -137,6 +138,8 @@ def _rebuild(outline: list[Any], arrays: Any) -> Any:
         return kind(**_rebuild(parts[2], arrays))  # type: ignore[operator]
     values = [_rebuild(part, arrays) for part in parts]
     if tag == "matrix":
+        from scipy import sparse
+
         return sparse.csr_array(tuple(values[:3]), shape=values[3])
     if tag == "column":
         return pa.ipc.open_stream(pa.py_buffer(values[0])).read_next_batch().column(0)

@@ -17,6 +17,7 @@ from polardash.readers.files import File, Unrecognised
 
 BLOCK_BYTES = 4 << 20
 _SAMPLE_BYTES = 4 << 20
+_CACHED_BYTES = 1 << 17
 _QUOTE, _SPACE = b'" '
 _LINE_END = re.compile(rb"\r\n?|\n")
 
@@ -76,9 +77,15 @@ def mixed_encodings(file: File) -> InputError:
 def _quoted_spans(block: bytearray, separator: str, gives_up: bool) -> tuple[np.ndarray, list[int]]:
     """Where quoted cells open and close, in turn, and where a quote opens that never closes."""
     content = np.frombuffer(block, np.uint8)
-    quotes = np.flatnonzero(content == _QUOTE) if separator else np.array([], int)
-    if not len(quotes) or len(content) < 2:
-        return quotes[:0], []
+    if not separator or len(block) < 2 or _QUOTE not in block:
+        return np.array([], int), []
+    starts = range(0, len(content), _CACHED_BYTES)
+    quotes = np.concatenate(
+        [
+            start + np.flatnonzero(content[start : start + _CACHED_BYTES] == _QUOTE)
+            for start in starts
+        ]
+    )
     runs = np.flatnonzero(np.diff(quotes, prepend=-2) > 1)
     first, length = quotes[runs], np.diff(runs, append=len(quotes))
     is_edge = np.zeros(256, bool)
