@@ -1,4 +1,4 @@
-PYTHON ?= python3.13 python3.12 python3.11 python3 python
+PYTHON ?= python3.13 python3.12 python3.11 python3.14 python3 python
 BIN := .venv/bin
 
 .PHONY: run test lint

@@ -5,6 +5,7 @@ import sys
 import tomllib
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -13,9 +14,10 @@ import polardash
 from polardash.errors import PolardashError
 from polardash.importing.files import import_files
 from polardash.importing.settings import change_settings
+from polardash.methods.community_detection import detect
 from polardash.methods.logistic import fit_logistic
 from polardash.store.workspace import Workspace
-from tests.support import ROOT, two_camps
+from tests.support import ROOT, graph_of, two_camps
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
@@ -46,6 +48,17 @@ def test_a_method_that_cannot_run_is_not_saved(monkeypatch):
     assert Workspace().entry("town") == entry
 
 
+@pytest.mark.parametrize("resolution", [1.0, 3.0])
+def test_louvain_is_as_good_without_scikit_network(monkeypatch, resolution):
+    planted = nx.planted_partition_graph(6, 40, 0.15, 0.01, seed=0, directed=True)
+    graph = graph_of(*planted.edges)
+    usual = detect(graph, "louvain", resolution, 0)
+    monkeypatch.setitem(sys.modules, "sknetwork", None)
+    found, again = (detect(graph, "louvain", resolution, 0) for _ in range(2))
+    assert found.modularity == pytest.approx(usual.modularity, abs=0.01)
+    assert (found.label == again.label).all()
+
+
 def test_the_penalty_of_logistic_regression():
     """At the optimum, the penalty's pull on each weight equals that of the errors."""
     random = np.random.default_rng(0)
@@ -56,8 +69,7 @@ def test_the_penalty_of_logistic_regression():
 
 
 def test_make_passes_over_a_python_that_is_not_supported(tmp_path):
-    assert PROJECT["requires-python"] == ">=3.11,<3.14"
-    for minor in (10, 13, 14):
+    for minor in (10, 13, 15):
         (python := tmp_path / f"python{minor}").write_text(
             f"#!{sys.executable}\nimport os, sys\nsys.version_info = (3, {minor}, 0)\n"
             "exec(sys.argv[2]) if sys.argv[1] == '-c' else os.mkdir('.venv')"
@@ -68,6 +80,6 @@ def test_make_passes_over_a_python_that_is_not_supported(tmp_path):
         command = ["sh", ROOT / ".ci" / "make-venv", *candidates.split()]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    refused = make("./python14 ./python10 ./missing")
-    assert refused.returncode and "needs Python 3.11, 3.12 or 3.13" in refused.stderr
-    assert "Making .venv with ./python13" in make("./python14 ./python13").stdout
+    refused = make("./python15 ./python10 ./missing")
+    assert refused.returncode and "needs Python 3.11 to 3.14" in refused.stderr
+    assert "Making .venv with ./python13" in make("./python15 ./python13").stdout

@@ -50,9 +50,11 @@ class Upload:
 
     @property
     def layout(self) -> str:
-        """A hash, since a file without a header would leave its first row here."""
+        """A hash of the header. Numbered columns say nothing of a layout."""
         header = _preview(self.name, self.draft.path(self.key), "", (), None, None).header
-        return hashlib.sha256(ascii(sorted(header)).encode()).hexdigest()[:24] if header else ""
+        if all(name.isdecimal() for name in header):
+            return ""
+        return hashlib.sha256(ascii(sorted(header)).encode()).hexdigest()[:24]
 
     def look(self, timezone: str | None, dates: str | None) -> Preview:
         chosen, path = self.correction, self.draft.path(self.key)

@@ -1,5 +1,6 @@
 """An import or an addition in words, for the terminal and the Data page alike."""
 
+from polardash.readers.receipt import SUGGESTED
 from polardash.store.history import Step
 
 _FILES_NAMED = 3
@@ -39,6 +40,11 @@ def skipped(step: Step) -> str:
     else:
         reasons = "; ".join(f"{why}: {count:,}" for why, count in step.skipped.items())
     return f"Skipped {total:,} row{_ending(total)} ({reasons})."
+
+
+def warnings(notes: list[str]) -> list[str]:
+    """For someone who sees, or has seen, which column plays which part."""
+    return [note for note in notes if not note.startswith(SUGGESTED)]
 
 
 def _ending(count: int) -> str:

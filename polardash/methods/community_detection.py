@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from types import ModuleType
 
 import numpy as np
@@ -92,22 +93,38 @@ def require_infomap() -> None:
     require_extra("infomap", "InfoMap", "infomap")
 
 
-def _louvain(graph: Graph, resolution: float, seed: int) -> np.ndarray:
+def louvain(
+    weights: sparse.csr_array, seed: int, resolution: float = 1.0, tolerance: float = 1e-3
+) -> np.ndarray:
+    """Each node's community, numbered from 0 by falling size."""
+    if find_spec("sknetwork") is None:
+        return number_by_size(_louvain_by_igraph(weights, seed, resolution)) - 1
     from sknetwork.clustering import Louvain
 
-    louvain = Louvain(
+    method = Louvain(
         resolution=resolution,
         modularity="dugue",
-        tol_optimization=1e-4,
-        tol_aggregation=1e-4,
+        tol_optimization=tolerance,
+        tol_aggregation=tolerance,
         shuffle_nodes=True,
         random_state=seed,
-        sort_clusters=False,
         return_probs=False,
         return_aggregate=False,
     )
     # Shares, because it adds in single precision and would cast whole-number weights to integers.
-    return louvain.fit_predict(sparse.csr_matrix(graph.weights / graph.weights.sum()))
+    return method.fit_predict(sparse.csr_matrix(weights / weights.sum()))
+
+
+def _louvain_by_igraph(weights: sparse.csr_array, seed: int, resolution: float) -> np.ndarray:
+    """For Python 3.14, where scikit-network has no wheel. It is slower and ignores direction."""
+    with seeded_igraph(seed) as igraph:
+        network = igraph.Graph(weights.shape[0], np.column_stack(edge_ends(weights)))
+        found = network.community_multilevel(weights.data.tolist(), resolution=resolution)
+    return np.array(found.membership)
+
+
+def _louvain(graph: Graph, resolution: float, seed: int) -> np.ndarray:
+    return louvain(graph.weights, seed, resolution, tolerance=1e-4)
 
 
 def _leiden(graph: Graph, resolution: float, seed: int) -> np.ndarray:

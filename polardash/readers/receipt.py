@@ -9,6 +9,8 @@ EXAMPLES_PER_REASON = 3
 EXCERPT_LENGTH = 160
 COMPANIONS = ("accounts", "follows", "domains", "post_columns")
 DUPLICATE = "duplicate"
+# How the note begins that lists the columns, which the Data page's preview shows as menus.
+SUGGESTED = "Columns read by suggestion"
 
 
 @dataclass

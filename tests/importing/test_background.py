@@ -100,3 +100,22 @@ def test_corrections_are_remembered_for_the_next_file_of_that_layout(client, job
 def test_a_damaged_data_set_can_be_removed_in_the_browser(job):
     (job.workspace.entry("town").folder / "manifest.json").write_text("[]")
     assert "Remove “town”?" in manage.controls(Library(job.workspace, True), None, "town")
+
+
+def test_a_mistyped_time_zone_is_explained_in_the_preview(client):
+    upload(client, "a.csv", "author,text,time\nann,hello,2024-01-01 10:00\n")
+    choose(client, "", "timezone", "Berlin")
+    assert "“Berlin” is no time zone" in draft(client)
+
+
+def test_the_order_of_dates_is_asked_once_and_the_columns_stay_chosen(client):
+    upload(client, "a.csv", "author,text,time\nann,hello,3/4/2024 10:00\n")
+    assert [chosen(client, part) for part in ("author", "time", "dates")] == ["author", "time", ""]
+    choose(client, "", "dates", "month-first")
+    choose(client, "", "timezone", "Asia/Tokyo")
+    assert "2024-03-04 10:00 JST" in draft(client) and draft(client).count('name="dates"') == 1
+
+
+def test_a_table_of_accounts_is_offered_to_the_open_data_set(client):
+    upload(client, "who.csv", "author,party\nana,D\ndev,R\n")
+    assert "Table of accounts" in draft(client) and chosen(client, "into") == "town"

@@ -13,6 +13,7 @@ from polardash.readers.columns import PARTS, REQUIRED, named, relation_of
 from polardash.readers.files import Unrecognised
 from polardash.readers.mapping.evidence import COUNTED_TIME, DATE, NUMBER, Evidence, open_cells
 from polardash.readers.mapping.post_parts import Chooser, choose_post_parts
+from polardash.readers.receipt import SUGGESTED
 from polardash.readers.table import Table
 
 # The parts of a posts table that a list of accounts may have as well.
@@ -52,7 +53,7 @@ class Plan:
         ]
         if suggested and self.kind != "domains":
             notes.append(
-                f"Columns read by suggestion: {', '.join(suggested)}. If one is wrong, import "
+                f"{SUGGESTED}: {', '.join(suggested)}. If one is wrong, import "
                 "again and choose the column."
             )
         if self.kind == "posts" and (unused := self._telling(table, chosen)):

@@ -52,7 +52,7 @@ def _news(job: BackgroundImport, status: Status) -> str:
     entry, step = job.workspace.entry(status.dataset), job.step(status)
     if step is None:
         return ""
-    notes = [summary.skipped(step), *step.notes, set_aside_note(entry)]
+    notes = [summary.skipped(step), *summary.warnings(step.notes), set_aside_note(entry)]
     return render(
         "news",
         status=status,

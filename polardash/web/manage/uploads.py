@@ -8,7 +8,7 @@ import flask
 from flask import request
 
 from polardash.errors import InputError
-from polardash.importing import corrections
+from polardash.importing import corrections, summary
 from polardash.importing.background import BackgroundImport
 from polardash.importing.corrections import Correction, Upload
 from polardash.readers import limits
@@ -34,10 +34,13 @@ _PART_LABELS = {
     "id": "Post's id",
     "kind": "Kind of post",
     "target_author": "Account addressed",
-    "target_id": "Parent post's id",
+    "target_id": "Addressed post's id",
     "reposted": "Account reposted",
     "replied_to": "Account replied to",
     "quoted": "Account quoted",
+    "reposted_id": "Reposted post's id",
+    "replied_to_id": "Answered post's id",
+    "quoted_id": "Quoted post's id",
     "author_id": "Author's id",
 }
 _PREVIEWED_FILES = 60
@@ -51,6 +54,10 @@ class Group:
     correction: Correction
     is_remembered: bool
     uploads: list[Upload] = field(default_factory=list)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(summary.warnings(self.look.notes)))
 
     @property
     def columns(self) -> list[tuple[str, str]]:
@@ -147,16 +154,16 @@ def _draft(job: BackgroundImport, current: str) -> str:
         parts=PARTS,
         part_labels=_PART_LABELS,
         date_orders=_DATE_ORDERS,
-        asks_for_dates=_asking_for_dates(groups, bool(options["dates"])),
+        asks_for_dates=_asking_for_dates(groups),
     )
 
 
-def _asking_for_dates(groups: list[Group], is_answered: bool) -> Group | None:
-    """One order holds for the whole import. Its menu stands by the first file that needs it."""
+def _asking_for_dates(groups: list[Group]) -> Group | None:
+    """One order holds for all files. Its menu stands by the first file that needs it, if any."""
     for group in groups:
         if group.look.header and group.uploads[0].look(None, None).needs_dates:
             return group
-    return groups[0] if groups and is_answered else None
+    return None
 
 
 def _groups(uploads: list[Upload], timezone: str | None, dates: str | None) -> list[Group]:
