@@ -5,7 +5,7 @@
   const saveFile = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
   // On Compare, a panel may be of another data set than the page's.
   const origin = (panel) => panel.querySelector("[data-source]").dataset;
-  const fileName = (panel, ending) => `${origin(panel).dataset}-${panel.id}.${ending}`;
+  const fileName = (panel, ending) => `${origin(panel).file}-${panel.id}.${ending}`;
 
   const dataUrl = (blob) =>
     new Promise((resolve) => {

@@ -33,18 +33,26 @@
   const queue = (form) => (saving = saving.then(() => save(form)));
   const isStory = (form) => /^(story|work)\//.test(form?.getAttribute("action"));
 
-  async function share(form) {
-    const status = form.querySelector(".status");
-    const { ending, scope, pseudonymize, public: exceptions } = form.elements;
-    const query = new URLSearchParams(form.dataset.share);
-    if (scope.checked) query.set("scope", "all");
-    if (pseudonymize && !pseudonymize.checked) query.set("names", "real");
-    else if (exceptions?.value) query.set("public", exceptions.value);
+  async function download(link, status) {
     status.textContent = "Working…";
     await saving;
-    const response = await fetch(`share/${ending.value}?${query}`);
-    status.textContent = response.ok ? "Done." : await response.text();
-    if (response.ok) polardash.saveFile(URL.createObjectURL(await response.blob()), `${query.get("dataset")}.${ending.value}`);
+    try {
+      const response = await fetch(link);
+      if (!response.ok) return void (status.textContent = `Not exported. ${await response.text()}`);
+      const [, encoded, plain] = /filename\*=UTF-8''([^;]+)|filename="?([^";]+)"?$/.exec(response.headers.get("Content-Disposition"));
+      polardash.saveFile(URL.createObjectURL(await response.blob()), plain ?? decodeURIComponent(encoded));
+      status.textContent = `Saved. ${decodeURIComponent(response.headers.get("Polardash-Left-Out") ?? "")}`;
+    } catch {
+      status.textContent = "Not exported: the server does not answer.";
+    }
+  }
+
+  function share(form) {
+    const { ending, scope, pseudonymize } = form.elements;
+    const query = new URLSearchParams(form.dataset.share);
+    if (scope.checked) query.set("scope", "all");
+    if (pseudonymize?.checked) polardash.go(`review?${query}&as=${ending.value}`);
+    else download(`share/${ending.value}?${query}&names=real`, form.querySelector(".status"));
   }
 
   document.addEventListener("submit", (event) => {
@@ -61,7 +69,10 @@
   // On leaving the field, which also tries again after a conflict.
   document.addEventListener("focusout", ({ target }) => target.form && "autosave" in target.form.dataset && queue(target.form));
   addEventListener("pagehide", () => document.querySelectorAll("[data-autosave]").forEach(save));
-  document.addEventListener("click", ({ target }) => target.dataset.action === "share" && document.getElementById("share-dialog").showModal());
+  document.addEventListener("click", ({ target }) => {
+    if (target.dataset.action === "share") document.getElementById("share-dialog").showModal();
+    if (target.dataset.download) download(target.dataset.download, target.parentNode.querySelector(".status"));
+  });
 
   window.polardash = Object.assign(window.polardash || {}, { saved: () => saving, tell });
 })();

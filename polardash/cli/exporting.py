@@ -8,8 +8,9 @@ from typing import IO, TYPE_CHECKING
 
 import click
 
-from polardash.cli.privacy import privacy_options, public_accounts
+from polardash.cli.privacy import privacy_options, public_accounts, say_withheld
 from polardash.cli.shared import PATH, open_workspace, running_study
+from polardash.cli.terminal import say
 from polardash.core.selection import Selection
 from polardash.errors import InputError
 
@@ -52,6 +53,8 @@ def export(
 @privacy_options
 def report(name: str, output: Path, everything: bool, pseudonymize: bool, public: str) -> None:
     """Write the story as one offline HTML file, or as slides."""
+    from polardash.report.findings import left_out
+
     _check_folder(output)
     if output.suffix.lower() in (".html", ".htm"):
         from polardash.report.document import html_report as make
@@ -64,6 +67,9 @@ def report(name: str, output: Path, everything: bool, pseudonymize: bool, public
         _opened(output) as file,
     ):
         file.write(make(shown, everything))
+        omissions = [] if everything else left_out(shown)
+    for line in omissions:
+        say(line)
     real = "" if pseudonymize else " It names real accounts; --pseudonymize would not."
     print(f"Wrote {output}.{real}")
 
@@ -74,9 +80,10 @@ def _presentation(name: str, public: tuple[str, ...] | None) -> Iterator["Presen
 
     entry = open_workspace().entry(name)
     with running_study(entry) as study:
-        yield Presentation.of(
-            entry, study, None if public is None else mask_for(entry, study, public)
-        )
+        mask = None if public is None else mask_for(entry, study, public)
+        yield (shown := Presentation.of(entry, study, mask))
+        own_texts = shown.own_texts()
+    say_withheld(own_texts)
 
 
 def _check_folder(output: Path | None) -> None:

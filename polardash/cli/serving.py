@@ -110,7 +110,7 @@ def _prepare(entry: "Entry") -> None:
     from polardash.report.findings import story_findings
 
     with running_study(entry) as study:
-        prepare_pages(study)
+        prepare_pages(study, everything=True)
         story_findings(Presentation.of(entry, study))
 
 

@@ -29,7 +29,10 @@ class Veil(Protocol):
         """A word, hashtag or phrase if many use it and it names no one, and else HIDDEN."""
 
     def text(self, written: str) -> str:
-        """What the user wrote, without the people that it names. Never for a post."""
+        """What the user wrote, or HIDDEN while it may name someone. Never for a post."""
+
+    def message(self, message: str) -> str:
+        """An error's message, without handles and with no name in what it quotes."""
 
     def remade(self) -> Any:
         """The stage's result for the pseudonymous data and inputs."""

@@ -151,7 +151,7 @@ class Study:
         except PolardashError as reason:
             if self.mask is None:
                 raise
-            raise type(reason)(self.mask.veil(self).text(str(reason))) from None
+            raise type(reason)(self.mask.veil(self).message(str(reason))) from None
         if self.mask and any("scope" in step.inputs for step in self.steps(stage)):
             _ = self.scope  # The mask's checks hold for a stored result too.
         for lens in self._lenses:

@@ -7,33 +7,35 @@ without names, texts, ids or attributes, and each result through its stage's rul
 import base64
 import hmac
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from polardash.core.dataset import NONE, Dataset, account_key
+from polardash.core.dataset import NONE
 from polardash.core.privacy import HIDDEN, SMALLEST_GROUP
 from polardash.core.scope import Scope
 from polardash.core.selection import ATTRIBUTE_PREFIX, POST_PREFIX
 from polardash.core.settings import CONTROLS, SHARED_SETTINGS, Settings
 from polardash.core.stage import STAGES, Stage
 from polardash.core.study import Study
-from polardash.errors import InputError, Unavailable
+from polardash.errors import Unavailable
 from polardash.features.text import stages as text_stages
 from polardash.features.text.methods.identifying import Identifiers, shown_words
+from polardash.features.text.methods.tokens import Terms
 from polardash.features.text.stages import stop_words_of
 from polardash.presenting.faceless import Faceless
+from polardash.presenting.marks import Marker
+from polardash.presenting.own_text import OwnText
+from polardash.presenting.public import Public, naming_columns
 
-_TOKEN = re.compile(r"https?://\S+|[@#]?\w+(?:[.@-]\w+)*")
-_RUN_OF_WORDS = re.compile(r"(?<![\w@#/.-])\w+(?:\.? \w+)+")
-_LONGEST_NAME = 4
-_PSEUDONYM = re.compile(r"anon-[a-z2-7]{10}")
+T = TypeVar("T")
+_QUOTED = re.compile("(?<=“)[^”]+")
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,14 @@ class _Veil:
         return self.mask.word(word)
 
     def text(self, written: str) -> str:
-        return self.mask.text(written)
+        self.mask.in_results[written] = None
+        return self.mask.own_text(written).sent
+
+    def message(self, message: str) -> str:
+        def quoted(match: re.Match[str]) -> str:
+            return self.mask.own_text(match[0]).without(marked=True)
+
+        return _QUOTED.sub(quoted, self.mask.own_text(message).without(marked=False))
 
     def remade(self) -> Any:
         assert self.stage is not None
@@ -69,19 +78,15 @@ class _Veil:
 
 
 class Mask:
+    """`public` is what the user lets out. `in_results` notes their texts that rules asked about."""
+
     def __init__(self, study: Study, secret: bytes, public: Iterable[str] = ()) -> None:
-        self._study = study
-        self.real = data = study.data
-        self._public = {account_key(name): data.find(name) for name in public}
-        for name in self._public:
-            if not is_in_a_name(data, name):
-                raise InputError(f"“{name}” is listed as public, but is in no account's name.")
-        self._key = hmac.digest(secret, repr(sorted(self._public)).encode(), "sha256").hex()
-        names = [
-            handle if key in self._public else _pseudonym(secret, key)
-            for handle, key in zip(data.handles.to_pylist(), data.keys.to_pylist(), strict=True)
-        ]
-        self.data = Faceless(data, pa.array(names, pa.large_string()))
+        self._study, self.real = study, study.data
+        self.public = Public.of(self.real, public)
+        self.in_results: dict[str, None] = {}
+        self._people_key = hmac.digest(secret, repr(self.public.people).encode(), "sha256").hex()
+        self._key = self._people_key + repr(sorted(self.public.texts))
+        self.data = self._remembered("data", lambda: Faceless(self.real, self._handles(secret)))
 
     @property
     def key(self) -> str:
@@ -119,68 +124,65 @@ class Mask:
                 )
 
     def word(self, word: str) -> str:
-        """A phrase is shown if each of its words is."""
-        return word if self._shown.issuperset(word.lower().split(" ")) else HIDDEN
+        """A phrase is shown if each of its words is, and they are no one's name together."""
+        words = word.lower().split(" ")
+        is_name = len(words) > 1 and "".join(words) in self._identifiers.names
+        return word if self._shown.issuperset(words) and not is_name else HIDDEN
 
     def account(self, name: str) -> str:
         row = self.real.find(name)
         return HIDDEN if row is None else self.data.handles[row].as_py()
 
-    def text(self, written: str) -> str:
-        """What the user wrote, such as a note, without the accounts that it names."""
+    def own_text(self, written: str) -> OwnText:
+        marks = self._remembered("marks", dict)
+        if written not in marks:
+            marks[written] = self._marker.marks(written)
+        handles = self.data.handles
+        return OwnText(written, marks[written], self.public.texts, lambda row: handles[row].as_py())
 
-        def replaced(match: re.Match[str]) -> str:
-            token, bare = match[0], account_key(match[0]).lstrip("#")
-            if _PSEUDONYM.fullmatch(token):
-                return token
-            if token[0] == "@" or (
-                bare in self._identifiers.handles and self._identifiers.name_someone(bare)
-            ):
-                return "@" * (token[0] == "@") + self.account(bare)
-            parts = re.split(r"[.@-]", token.lower())
-            return (
-                HIDDEN
-                if "://" in token or any(map(self._identifiers.name_someone, parts))
-                else token
-            )
+    def _remembered(self, name: str, make: Callable[[], T]) -> T:
+        """For all masks that keep the same people, whatever is decided about texts."""
+        return self._study.memory.get(f"mask {name} {self._people_key}", make)
 
-        return _TOKEN.sub(replaced, _RUN_OF_WORDS.sub(self._without_full_names, written))
+    def _handles(self, secret: bytes) -> pa.Array:
+        pseudonyms = [_pseudonym(secret, key) for key in self.real.keys.to_pylist()]
+        return pc.if_else(
+            self.public.accounts, self.real.handles, pa.array(pseudonyms, pa.large_string())
+        )
 
-    def _without_full_names(self, run: re.Match[str]) -> str:
-        """“Mike Lee” names someone, even where many are called Mike and many Lee."""
-        words, start = run[0].split(" "), 0
-        while start < len(words):
-            for end in range(min(start + _LONGEST_NAME, len(words)), start + 1, -1):
-                joined = "".join(words[start:end]).replace(".", "").lower()
-                capitals = words[start][0].isupper() and words[end - 1][0].isupper()
-                if capitals and joined in self._identifiers.names:
-                    words[start:end] = [self.account(joined) + "." * words[end - 1].endswith(".")]
-                    break
-            start += 1
-        return " ".join(words)
+    @property
+    def _terms(self) -> Terms | None:
+        return self._study.stored(text_stages.terms) if len(self.real.texts) else None
+
+    @cached_property
+    def _marker(self) -> Marker:
+        return Marker(self.real, self._terms, self.public)
 
     @cached_property
     def _identifiers(self) -> Identifiers:
-        data = self.real
-        private = np.ones(data.account_count, bool)
-        private[[row for row in self._public.values() if row is not None]] = False
-        described = _naming_columns(data)
+        return self._remembered("identifiers", self._find_identifiers)
+
+    @cached_property
+    def _shown(self) -> set[str]:
+        return self._remembered("words", self._find_shown)
+
+    def _find_identifiers(self) -> Identifiers:
+        data, private = self.real, ~self.public.accounts
+        described = naming_columns(data).values()
         names = [
             [v for column in described for v in column.filter(rows).to_pylist() if v]
             for rows in (private, ~private)
         ]
-        terms = self._study.stored(text_stages.terms) if len(data.texts) else None
         taking_part = np.zeros(data.account_count + 1, bool)
         taking_part[data.posts.author] = taking_part[data.posts.target] = True
         active, mentioned = (
             data.keys.filter(private & rows).to_pylist()
             for rows in (taking_part[:-1], ~taking_part[:-1])
         )
-        public = [*names[1], *self._public]
-        return Identifiers.of(active, mentioned, names[0], public, terms, stop_words_of("en"))
+        public = [*names[1], *self.public.words]
+        return Identifiers.of(active, mentioned, names[0], public, self._terms, stop_words_of("en"))
 
-    @cached_property
-    def _shown(self) -> set[str]:
+    def _find_shown(self) -> set[str]:
         data = self.real
         written = data.posts.text != NONE
         pairs = data.posts.author[written], data.posts.text[written]
@@ -190,19 +192,6 @@ class Mask:
         return shown_words(
             self._study.stored(text_stages.terms), posted, SMALLEST_GROUP, self._identifiers
         )
-
-
-def is_in_a_name(data: Dataset, word: str) -> bool:
-    return data.find(word) is not None or any(
-        pc.any(pc.match_substring(column.dictionary, word, ignore_case=True)).as_py()
-        for column in _naming_columns(data)
-    )
-
-
-def _naming_columns(data: Dataset) -> list[pa.DictionaryArray]:
-    return [
-        column for name, column in data.attributes.items() if re.search(r"(^|_)(id|name)$", name)
-    ]
 
 
 def _pseudonym(secret: bytes, key: str) -> str:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from polardash.core.privacy import HIDDEN
 from polardash.core.selection import Selection
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.presenting.mask import Mask
 from polardash.presenting.naming import NAMEABLE, Names, recognise
+from polardash.presenting.own_text import OwnText
 from polardash.store.secret import pseudonym_key
 from polardash.store.story import Slide, Story, read_story
 from polardash.store.work import read_work
@@ -29,11 +29,11 @@ class Presentation:
         study = replace(study, work=read_work(entry.folder))
         if mask:
             study = mask.over(study)
-            renamed = [replace(group, name=mask.text(group.name)) for group in story.names]
+            renamed = [replace(group, name=_sent(mask, group.name)) for group in story.names]
             story = Story(
-                mask.text(story.title),
-                [group for group in renamed if group.name != HIDDEN],
-                [replace(slide, note=mask.text(slide.note)) for slide in story.slides],
+                _sent(mask, story.title),
+                [group for group in renamed if group.name],
+                [replace(slide, note=_sent(mask, slide.note)) for slide in story.slides],
             )
         named = replace(study, names=Names(tuple(story.names)))
         return cls(entry, named, story, mask)
@@ -45,11 +45,31 @@ class Presentation:
     @property
     def source(self) -> str:
         """The data set, as a caption names it."""
-        source = self.text(self.entry.facts.title or self.entry.name)
-        return "Pseudonymous data" if source == HIDDEN else source
+        return self.text(self.entry.facts.title or self.entry.name) or "Pseudonymous data"
+
+    @property
+    def file_name(self) -> str:
+        return "pseudonymous" if self.mask else self.entry.name
 
     def text(self, written: str) -> str:
-        return self.mask.text(written) if self.mask else written
+        """Empty while it is withheld."""
+        return _sent(self.mask, written) if self.mask else written
+
+    def own_texts(self) -> list[tuple[str, OwnText]]:
+        """Under pseudonyms, each piece of the user's text so far, and where it stands."""
+        if self.mask is None:
+            return []
+        entry, story = self.entry, read_story(self.entry.folder)
+        places = [
+            ("The data set's name", entry.name),
+            ("The data set's title", entry.facts.title),
+            ("The story's title", story.title),
+            *((f"The name of a {NAMEABLE[g.kind][0].noun}", g.name) for g in story.names),
+            *((f"The note on slide {n}", slide.note) for n, slide in enumerate(story.slides, 1)),
+            *(("A name that you gave", written) for written in list(self.mask.in_results)),
+        ]
+        first = {written: place for place, written in reversed(places) if written}
+        return [(first[text], self.mask.own_text(text)) for text in reversed(first)]
 
     def slide_view(self, slide: Slide) -> Study:
         """The view that was pinned, with its sides, communities and so on where they are now."""
@@ -72,6 +92,11 @@ class Presentation:
             }
             selection = selection.change({**named, "find": None})
         return self.study.view(selection)
+
+
+def _sent(mask: Mask, written: str) -> str:
+    own = mask.own_text(written)
+    return "" if own.is_withheld else own.sent
 
 
 def mask_for(entry: Entry, study: Study, public: tuple[str, ...]) -> Mask:

@@ -67,8 +67,17 @@ def answer_slide(shown: Presentation, slide: Slide) -> Finding:
 
 
 def story_findings(shown: Presentation, everything: bool = False) -> list[Finding]:
-    """The user's slides. Without any, those of the draft that this data can answer."""
-    if shown.story.slides and not everything:
-        return [answer_slide(shown, slide) for slide in shown.story.slides]
-    found = (answer_slide(shown, slide) for slide in (every_slide() if everything else draft()))
+    """The user's slides, or else the draft's, that this data can answer."""
+    slides = every_slide() if everything else shown.story.slides or draft()
+    found = (answer_slide(shown, slide) for slide in slides)
     return [finding for finding in found if finding.answer and not finding.answer.table.empty]
+
+
+def left_out(shown: Presentation) -> list[str]:
+    """For each of the user's slides that has nothing to show, the reason."""
+    found = (answer_slide(shown, slide) for slide in shown.story.slides)
+    return [
+        f"Slide {number}, “{one.panel.title}”, is left out. {one.subtitle}"
+        for number, one in enumerate(found, 1)
+        if not one.answer or one.answer.table.empty
+    ]

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from polardash.charts.wording import counted
 from polardash.core.dates import spell
-from polardash.core.settings import Settings
+from polardash.core.settings import CONTROLS, Settings
 from polardash.presenting.presentation import Presentation
 
 CITATIONS = (
@@ -31,8 +31,6 @@ LIMITS = (
     "Left and Right are named only by rated domains, known outlets or the analyst's own choice. "
     "Otherwise the sides are A and B.",
 )
-# In a pseudonymous report these would name people.
-_NAMING_SETTINGS = ("left", "right", "outlets", "leaders", "stop_words", "topic_keywords")
 
 
 def overview_line(shown: Presentation) -> str:
@@ -51,13 +49,16 @@ def settings_used(shown: Presentation) -> dict[str, str]:
     for name, value in vars(shown.entry.settings).items():
         written = ",".join(value) if isinstance(value, tuple) else str(value)
         if written:
-            used[name] = "(withheld)" if shown.mask and name in _NAMING_SETTINGS else written
+            # Whatever was typed, and not chosen from a list, may name someone.
+            is_chosen = isinstance(value, int | float) or value == getattr(Settings, name)
+            is_chosen = is_chosen or (name in CONTROLS and CONTROLS[name].choices is not None)
+            used[name] = written if is_chosen or not shown.mask else "(withheld)"
     return used
 
 
 def reproduction(shown: Presentation, everything: bool) -> list[str]:
     """The commands that make this report again from the same files."""
-    facts, name = shown.entry.facts, shown.text(shown.entry.name)
+    facts, name = shown.entry.facts, shown.text(shown.entry.name) or "NAME"
     main, optional = [], []
     for entry in shown.study.data.facts.receipt["files"]:
         if entry["format"] in ("accounts", "follows", "domains"):

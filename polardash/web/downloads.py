@@ -3,6 +3,7 @@
 import codecs
 from tempfile import SpooledTemporaryFile
 from typing import IO
+from urllib.parse import quote
 
 import flask
 import orjson
@@ -10,11 +11,12 @@ from plotly.offline import get_plotlyjs
 
 from polardash.catalog import PANELS, find_panel
 from polardash.core.captions import titled_figure
-from polardash.core.privacy import HIDDEN
 from polardash.core.selection import Selection
 from polardash.errors import InputError, PolardashError
 from polardash.presenting.presentation import Presentation, mask_for
+from polardash.presenting.public import split_entries
 from polardash.report.downloads import export_file
+from polardash.report.findings import left_out
 from polardash.store.studies import open_study
 from polardash.web.library import Library, View
 
@@ -41,7 +43,7 @@ def add_routes(server: flask.Flask, library: Library) -> None:
         # The byte-order mark makes Excel read it as UTF-8.
         file.write(codecs.BOM_UTF8 * (ending == "csv"))
         here.ask(lambda study: export_file(study, name, f".{ending}", file), wait=True)
-        return _attachment(file, f"{here.entry.name}-{name}.{ending}")
+        return _attachment(file, f"{here.shown.file_name}-{name}.{ending}")
 
     @server.route("/figure/<name>.json")
     def figure(name: str) -> flask.Response:
@@ -63,8 +65,7 @@ def add_routes(server: flask.Flask, library: Library) -> None:
         here, asked = view(), flask.request.args
         study, mask = open_study(here.entry), here.shown.mask
         if mask is None and asked.get("names") != "real":
-            public = tuple(filter(None, map(str.strip, asked.get("public", "").split(","))))
-            mask = mask_for(here.entry, study, public)
+            mask = mask_for(here.entry, study, split_entries(*asked.getlist("public")))
         shown = Presentation.of(here.entry, study, mask)
         everything, file = asked.get("scope") == "all", _new_file()
         if ending == "html":
@@ -77,9 +78,10 @@ def add_routes(server: flask.Flask, library: Library) -> None:
             file.write(slide_deck(shown, everything))
         else:
             export_file(shown.study, "network", f".{ending}", file)
-        return _attachment(
-            file, f"{shown.text(here.entry.name).replace(HIDDEN, 'pseudonymous')}.{ending}"
-        )
+        response = _attachment(file, f"{shown.file_name}.{ending}")
+        if ending in ("html", "pptx") and not everything:
+            response.headers["Polardash-Left-Out"] = quote(" ".join(left_out(shown)))
+        return response
 
 
 def _new_file() -> IO[bytes]:

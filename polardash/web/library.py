@@ -11,8 +11,9 @@ from typing import TypeVar
 from polardash.core.selection import LEAVE_OUT, Selection
 from polardash.core.study import Pending, StageFailed, Study
 from polardash.errors import InputError, PolardashError, Unavailable
-from polardash.presenting.mask import Mask, is_in_a_name
+from polardash.presenting.mask import Mask
 from polardash.presenting.presentation import Presentation, mask_for
+from polardash.presenting.public import applies
 from polardash.store.studies import open_study
 from polardash.store.tables import gone
 from polardash.store.workspace import Entry, Workspace
@@ -103,7 +104,7 @@ class Library:
             if entry.version not in self._open:
                 study, mask = open_study(entry), None
                 if self.public is not None:
-                    present = tuple(n for n in self.public if is_in_a_name(study.data, n))
+                    present = tuple(n for n in self.public if applies(study.data, n))
                     mask = mask_for(entry, study, present)
                 self._open[entry.version] = replace(study, computes=False), mask
                 if not self.read_only:

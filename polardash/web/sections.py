@@ -69,7 +69,11 @@ def heading(view: View, page: Page, lead: str, described: str = "") -> Markup:
 
 
 def section(
-    outcome: Outcome, leads: bool = False, still: str = "", projected: bool = False
+    outcome: Outcome,
+    leads: bool = False,
+    still: str = "",
+    projected: bool = False,
+    footer: bool = True,
 ) -> html.Section:
     """A `still` panel has no controls or links, and takes that as its id."""
     panel, answer, selection = outcome.panel, outcome.answer, outcome.view.study.selection
@@ -99,17 +103,18 @@ def section(
     if answer and answer.actions and library.editable and not still:
         actions = render("actions", actions=answer.actions, selection=selection)
         parts.append(Markup(html=actions, className="actions no-export"))
-    if answer and not projected:
-        footer = render(
+    if answer and footer:
+        links = render(
             "panel_footer",
             panel=panel,
             name=name,
             selection=selection,
             library=library,
             source=outcome.view.shown.source,
+            file=outcome.view.shown.file_name,
             pinnable=library.editable and not name.startswith("slide"),
         )
-        parts.append(Markup(html=footer))
+        parts.append(Markup(html=links))
     return html.Section(
         parts, id=name, className="panel wide" if panel.wide and not still else "panel"
     )

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from pptx import Presentation
 
 from polardash.core.settings import Settings
+from polardash.store.story import Slide, editing_story
 from polardash.store.workspace import Workspace
 from tests.browser.driver import Tab, serving
 
@@ -61,10 +62,30 @@ def test_rename_filter_pin_present_and_export(tab, browser, congress, served_hom
         reader = Tab(context.new_page(), report.as_uri()).open()
         assert reader.page.locator(".headline").all_inner_texts()[:3] == findings
         assert reader.text(".remark") == NOTE
-        assert reader.page.locator("#switch option").first.inner_text() == f"Community 1: {NAME}"
+        assert reader.page.locator("#switch option").first.inner_text() == f"Community 1. {NAME}"
         reader.page.select_option("#switch", index=7)
         expect(reader.page.locator(".choice:visible .js-plotly-plot")).to_have_count(1)
         assert reader.problems == []
+
+
+def test_a_pseudonymous_export_is_reviewed_first(tab, served_home):
+    entry, note = Workspace(served_home).entry("demo"), "Ohmsworthy leads here"
+    with editing_story(entry.folder) as story:
+        story.slides = [Slide("side_leaders", note=note), Slide("top_posts")]
+    tab.open("story?dataset=demo").page.click("#share")
+    assert tab.click("[value=download]").text("#own-text mark") == "Ohmsworthy"
+    assert tab.text("h1").startswith("Withheld until you decide: 1 piece")
+    assert tab.page.locator(".slide-tools").all_inner_texts() == ["Slide 1", "Slide 2 is left out"]
+    assert b"Ohmsworthy" not in download(tab, "#download-reviewed")
+    expect(tab.page.locator(".status")).to_contain_text("is left out")
+
+    tab.click("#own-text [id^=text-]").enter("#public", "BrightGridNow")
+    assert "BrightGridNow" in tab.text("#slide1") and note in tab.text(".slide-tools")
+    with tab.page.expect_download() as started:
+        tab.page.click("#download-reviewed")
+    assert started.value.suggested_filename == "pseudonymous.html"
+    assert note in started.value.path().read_text("utf-8")
+    (entry.folder / "story.json").unlink()
 
 
 def test_a_figure_downloads_as_svg_with_its_title_and_legend(tab):

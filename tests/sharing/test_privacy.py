@@ -5,17 +5,22 @@ import io
 import json
 import re
 import zipfile
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from plotly.offline import get_plotlyjs
 
+import polardash
 from polardash import catalog
 from polardash.catalog import PAGES, PANELS
+from polardash.core import stage as stages
 from polardash.core.privacy import HIDDEN
 from polardash.core.selection import Selection
 from polardash.core.settings import Settings
 from polardash.errors import InputError, PolardashError, Unavailable
+from polardash.presenting.mask import Mask
 from polardash.presenting.presentation import Presentation, mask_for
 from polardash.report.document import html_report
 from polardash.report.downloads import export_file
@@ -46,6 +51,18 @@ def identifiers_in(text, data, ordinary=()):
     }
 
 
+def quotations_in(text, data):
+    """Runs of six words that a post has too, though polardash's own wording does not."""
+
+    def runs(text):
+        words = re.findall(r"[^\W\d]+", text.lower())
+        return set(zip(*(words[start:] for start in range(6)), strict=False))
+
+    shown = {run for run in runs(html.unescape(text)) if len(set(run)) > 3}
+    found = set().union(*(runs(post) & shown for post in data.texts.to_pylist()))
+    return found - runs(" ".join(p.read_text() for p in (ROOT / "polardash").rglob("*.py")))
+
+
 @pytest.fixture(scope="module")
 def stored_congress(congress, tmp_path_factory):
     entry = Workspace(tmp_path_factory.mktemp("congress")).add(
@@ -60,6 +77,11 @@ def stored_congress(congress, tmp_path_factory):
             Slide("glance", "q=pelosi"),
         ]
     return entry
+
+
+@pytest.fixture(scope="module")
+def congress_mask(stored_congress):
+    return masked(stored_congress).mask
 
 
 def test_congress_report_and_exports_name_no_one(stored_congress):
@@ -93,7 +115,7 @@ def test_congress_report_and_exports_name_no_one(stored_congress):
         == set()
     )
     assert "pelosi" not in "".join(texts).lower()
-    assert "posts are left out" in texts[0]
+    assert quotations_in(" ".join(texts), stored_congress.open()) == set()
 
 
 @pytest.mark.parametrize("panel", ["state_map", "region_ranking"])
@@ -123,16 +145,80 @@ def test_hidden_hashtags_are_not_listed(stored_congress, panel):
     assert HIDDEN not in set(catalog.table(masked(stored_congress).study, panel).hashtag)
 
 
-def test_a_typed_name_goes_whole_and_a_word_of_one_can_be_kept(stored_congress):
-    shown = masked(stored_congress)
-    biden = shown.mask.account("JoeBiden")
-    assert shown.text("Both Joe Biden and Jim Jordan. We agree") == (
-        f"Both {biden} and {HIDDEN}. We agree"
-    )
-    assert shown.text("Congress in 2020") == f"{HIDDEN} in 2020"
-    assert masked(stored_congress, ["Congress"]).text("Congress in 2020") == "Congress in 2020"
+@pytest.mark.parametrize(
+    ("written", "marked"),
+    [
+        ("Rep. Waters chairs the committee", "Waters"),
+        ("Biden campaign", "Biden"),
+        ("what pelosi said", "pelosi"),
+        ("Both Mike Lee and the others. We agree", "Mike Lee"),
+        ("Ask Zebulon Quarrender", "Zebulon Quarrender"),
+        ("See https://example.org/a for more", "https://example.org/a"),
+        ("Democrats", ""),
+        ("The debate on health care in 2020", ""),
+    ],
+)
+def test_own_text_is_sent_whole_or_withheld_whole(congress_mask, written, marked):
+    own = congress_mask.own_text(written)
+    assert marked in "".join(text for text, mark in own.parts() if mark)
+    assert own.sent == (HIDDEN if marked else written)
+
+
+def test_a_quoted_post_is_withheld(congress_mask):
+    posts = (text for text in congress_mask.real.texts.to_pylist()[::997] if len(text) > 200)
+    for post in posts:
+        quoted = " ".join(post.lower().split()[3:17])
+        assert congress_mask.own_text(f"one of them wrote {quoted}").is_withheld
+
+
+def test_the_user_decides(stored_congress, congress_mask):
+    note = "Rep. Waters answered @aoc and JoeBiden"
+    aoc, biden = map(congress_mask.account, ("AOC", "JoeBiden"))
+    key = congress_mask.own_text(note).id
+    sent = [masked(stored_congress, [f"{how}.{key}"]).text(note) for how in ("text", "redacted")]
+    assert sent[0] == f"Rep. Waters answered @{aoc} and {biden}"
+    assert sent[1].endswith(f"{HIDDEN} answered @{aoc} and {biden}") and "Waters" not in sent[1]
+    assert masked(stored_congress, [f"text.{key}"]).text(f"{note} too") == ""
+    public = masked(stored_congress, ["attr.party=d"])
+    assert public.text("Rep. Ocasio-Cortez is @AOC") == "Rep. Ocasio-Cortez is @AOC"
+    assert public.mask.account("Jim_Jordan").startswith("anon-")
     with pytest.raises(InputError, match="in no account's name"):
         masked(stored_congress, ["Kongress"])
+
+
+def test_names_in_a_script_without_spaces_are_marked():
+    posts = pd.DataFrame({"author": ["张伟", "李娜"], "text": ["今天的天气真的非常好啊", "你好"]})
+    mask = Mask(polardash.load(posts)._study, b"key")
+    withheld = [
+        mask.own_text(t).is_withheld for t in ("关于张伟的话", "今天的天气真的非常好", "两个阵营")
+    ]
+    assert withheld == [True, True, False]
+
+
+def test_a_stage_without_a_rule_shows_no_text(workspace, monkeypatch):
+    monkeypatch.setattr(stages, "STAGES", {})
+    study = masked(workspace.entry("demo")).study
+    for number, leak in enumerate(
+        [
+            lambda data: data.names([0]),
+            lambda data: {"posts": data.texts},
+            lambda data: {data.texts[0].as_py(): 1},
+            lambda data: np.array(data.names([0])),
+        ]
+    ):
+        leak.__name__ = f"leak{number}"
+        with pytest.raises(Unavailable, match="pseudonymous"):
+            replace(study, results=None).get(stages.stage("Leaking")(leak))
+    with pytest.raises(Unavailable, match="pseudonymous"):
+        study.data.table("unsigned")
+
+
+def test_the_command_line_withholds_and_lists(command, copy_demo, home, tmp_path):
+    with editing_story(copy_demo(home).entry("demo").folder) as story:
+        story.slides = [Slide("glance", note="Ohmsworthy leads"), Slide("top_posts")]
+    said = command("report", "demo", "-o", tmp_path / "out.html", "--pseudonymize").stderr
+    assert "The note on slide 1 is withheld: “Ohmsworthy”" in said and "Slide 2, “Most" in said
+    assert "Ohmsworthy" not in (tmp_path / "out.html").read_text()
 
 
 def test_the_numbers_stay_and_public_accounts_keep_their_names(workspace):
@@ -181,11 +267,12 @@ def test_a_filter_cannot_single_anyone_out(workspace, query):
 
 def test_a_pseudonymous_dashboard_and_its_slides_name_no_one(dashboard, workspace):
     client = dashboard(public=())
-    texts = [page_text(client, page) for page in (*PAGES, "story", "compare", "names")]
+    texts = [page_text(client, page) for page in (*PAGES, "story", "compare", "names", "review")]
     with zipfile.ZipFile(io.BytesIO(client.get("/share/pptx?names=real").data)) as deck:
         texts += [deck.read(name).decode() for name in deck.namelist() if name.endswith(".xml")]
     assert "anon-" in texts[0]
     assert (
         identifiers_in(" ".join(texts).replace("\\n", " "), workspace.entry("demo").open()) == set()
     )
+    assert quotations_in(" ".join(texts), workspace.entry("demo").open()) == set()
     assert client.post("/story/pin", data={"panel": "glance"}).status_code == 403

@@ -1,6 +1,6 @@
 """The pages for an audience: the story, its presentation, names, and comparisons."""
 
-from polardash.web.present import compare, names, story
+from polardash.web.present import compare, names, review, story
 
 PAGES = {
     page.name: (page, draw)
@@ -8,6 +8,7 @@ PAGES = {
         (story.STORY, story.story_page),
         (story.PRESENT, story.present_page),
         (compare.PAGE, compare.compare_page),
+        (review.PAGE, review.review_page),
         (names.PAGE, names.names_page),
     )
 }

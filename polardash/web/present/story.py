@@ -19,19 +19,19 @@ STORY, PRESENT = (
 )
 
 
-def _answered(view: View, slide: Slide) -> Outcome:
+def answered(view: View, slide: Slide) -> Outcome:
     return outcome_of(view, find_panel(slide.panel), slide)
 
 
 def drafted(view: View) -> list[tuple[Slide, Outcome]]:
     """The draft's slides that this data can answer, or soon will."""
-    found = [(slide, _answered(view, slide)) for slide in draft()]
+    found = [(slide, answered(view, slide)) for slide in draft()]
     return [(slide, outcome) for slide, outcome in found if not outcome.problem]
 
 
 def story_page(view: View) -> Body:
     own = view.shown.story.slides
-    slides = [(slide, _answered(view, slide)) for slide in own] or drafted(view)
+    slides = [(slide, answered(view, slide)) for slide in own] or drafted(view)
     shared = {"dataset": view.entry.name, "library": view.library, "count": len(slides)}
     cards = []
     for number, (slide, outcome) in enumerate(slides, 1):
@@ -65,7 +65,7 @@ def present_page(view: View) -> Body:
     asked = view.study.selection.get("slide", "1")
     number = min(max(int(asked), 1), len(slides)) if asked.isdecimal() and len(asked) < 9 else 1
     slide = slides[number - 1]
-    outcome = _answered(view, slide)
+    outcome = answered(view, slide)
     frame = render(
         "slide_frame",
         slide=slide,
@@ -75,7 +75,10 @@ def present_page(view: View) -> Body:
         source=view.shown.source,
     )
     stage = html.Div(
-        [section(outcome, still=f"slide{number}", projected=True), Markup(html=frame)],
+        [
+            section(outcome, still=f"slide{number}", projected=True, footer=False),
+            Markup(html=frame),
+        ],
         className="stage",
     )
     return Body([stage], [outcome], filtered=False)
