@@ -120,12 +120,10 @@ class Marker:
                 yield Mark(start, stop, "quotes a post")
 
     def _singles_out(self, named: np.ndarray) -> bool:
-        private = self._attention[named & ~self._public.accounts]
-        if not len(private):
-            return False
-        return bool(
-            named.sum() < SMALLEST_GROUP or 2 * private.max() > self._attention[named].sum()
-        )
+        attention, is_public = self._attention[named], self._public.accounts[named]
+        if 2 * attention.max(initial=0) > attention.sum():
+            return not is_public[attention.argmax()]
+        return len(attention) < SMALLEST_GROUP and not is_public.all()
 
     def _named(self, word: str) -> np.ndarray:
         """The accounts whose handle or display name has the word."""

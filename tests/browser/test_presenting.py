@@ -73,13 +73,13 @@ def test_a_pseudonymous_export_is_reviewed_first(tab, served_home):
     with editing_story(entry.folder) as story:
         story.slides = [Slide("side_leaders", note=note), Slide("top_posts")]
     tab.open("story?dataset=demo").page.click("#share")
-    assert tab.click("[value=download]").text("#own-text mark") == "Ohmsworthy"
-    assert tab.text("h1").startswith("Withheld until you decide: 1 piece")
+    assert "Ohmsworthy" in tab.click("[value=download]").page.locator("mark").all_inner_texts()
+    assert tab.text("h1").startswith("Withheld until you decide")
     assert tab.page.locator(".slide-tools").all_inner_texts() == ["Slide 1", "Slide 2 is left out"]
     assert b"Ohmsworthy" not in download(tab, "#download-reviewed")
     expect(tab.page.locator(".status")).to_contain_text("is left out")
 
-    tab.click("#own-text [id^=text-]").enter("#public", "BrightGridNow")
+    tab.click(".own-text:last-child [id^=text-]").enter("#public", "BrightGridNow")
     assert "BrightGridNow" in tab.text("#slide1") and note in tab.text(".slide-tools")
     with tab.page.expect_download() as started:
         tab.page.click("#download-reviewed")

@@ -180,7 +180,7 @@ def test_the_user_decides(stored_congress, congress_mask):
     assert sent[1].endswith(f"{HIDDEN} answered @{aoc} and {biden}") and "Waters" not in sent[1]
     assert masked(stored_congress, [f"text.{key}"]).text(f"{note} too") == ""
     public = masked(stored_congress, ["attr.party=d"])
-    assert public.text("Rep. Ocasio-Cortez is @AOC") == "Rep. Ocasio-Cortez is @AOC"
+    assert public.text("Rep. Waters and @AOC") == "Rep. Waters and @AOC"
     assert public.mask.account("Jim_Jordan").startswith("anon-")
     with pytest.raises(InputError, match="in no account's name"):
         masked(stored_congress, ["Kongress"])
