@@ -8,6 +8,7 @@ window.polardash = window.polardash || {};
   let turn = 0;
   let poll;
   let arrival = null;
+  let filter;
 
   function request(waiting) {
     clearTimeout(poll);
@@ -37,12 +38,16 @@ window.polardash = window.polardash || {};
       url.searchParams.set("dataset", shown.dataset);
       history.replaceState(null, "", url);
     }
+    // A new filter changes the page's finding, which is at the top.
+    if (!arrival && filter !== undefined && (shown.filter ?? filter) !== filter) arrival = "top";
+    filter = shown.filter ?? filter;
     if (shown.waiting.length) poll = setTimeout(() => request(shown.waiting), POLL_MS);
     requestAnimationFrame(() => {
       if (shown.turn !== turn) return;
       if (arrival === "top") scrollTo(0, 0);
       else if (arrival) document.getElementById(arrival.slice(1))?.scrollIntoView({ block: "nearest", behavior: "smooth" });
-      arrival = null;
+      // A panel that is still being worked out may yet move.
+      if (arrival === "top" || !shown.waiting.length) arrival = null;
       // On a phone the pages are one row that scrolls.
       const current = document.querySelector("nav [aria-current]");
       current?.parentNode.scrollTo(current.offsetLeft - 100, 0);

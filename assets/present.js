@@ -1,10 +1,21 @@
 // The presentation's keys and fit, and equal axes for charts that are compared.
 (() => {
-  const KEYS = { " ": "ArrowRight", PageDown: "ArrowRight", ArrowDown: "ArrowRight", PageUp: "ArrowLeft", ArrowUp: "ArrowLeft" };
+  const STEPS = { " ": 1, PageDown: 1, ArrowDown: 1, ArrowRight: 1, PageUp: -1, ArrowUp: -1, ArrowLeft: -1, Home: -Infinity, End: Infinity };
   const presenting = () => document.querySelector(".stage");
+
+  // A long note shrinks, so that it neither scrolls nor squeezes the chart.
+  function fitNote() {
+    const note = presenting()?.querySelector(".remark");
+    if (!note) return;
+    note.style.fontSize = "";
+    for (let size = parseFloat(getComputedStyle(note).fontSize); size > 11 && note.scrollHeight > note.clientHeight + 2; ) {
+      note.style.fontSize = `${--size}px`;
+    }
+  }
 
   // Tables and lists grow until they fill the slide. Charts size themselves.
   function fit() {
+    fitNote();
     const panel = presenting()?.querySelector(".panel");
     const drawing = panel?.querySelector(".drawing");
     if (!drawing || panel.querySelector(".dash-graph, .network")) return;
@@ -52,9 +63,15 @@
   document.fonts.addEventListener("loadingdone", fit);
   document.addEventListener("click", ({ target }) => target.dataset.action === "present" && document.documentElement.requestFullscreen?.().catch(() => {}));
   document.addEventListener("keydown", (event) => {
-    const link = presenting()?.querySelector(`[data-key="${CSS.escape(KEYS[event.key] ?? event.key)}"]`);
-    if (!link || event.altKey || event.metaKey || event.ctrlKey) return;
+    const bar = presenting()?.querySelector(".slide-bar");
+    if (!bar || event.altKey || event.metaKey || event.ctrlKey) return;
+    if (event.key === "Escape") return polardash.go(bar.querySelector(".close").getAttribute("href"));
+    if (!(event.key in STEPS)) return;
     event.preventDefault();
-    polardash.go(link.getAttribute("href"));
+    // From the address, which is ahead of the slide on screen when keys come quickly.
+    const query = new URLSearchParams(location.search);
+    const within = (slide) => Math.min(Math.max(slide, 1), bar.dataset.count);
+    query.set("slide", within(within(Number(query.get("slide")) || 1) + STEPS[event.key]));
+    polardash.go(`?${query}`);
   });
 })();

@@ -11,6 +11,7 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Inches, Pt
 
+from polardash.report.fitting import fitted, height_of
 from polardash.charts.drawings import Clouds, Gauge, Grid, Network, PostList, Tile, Tiles
 from polardash.charts.figures import enlarged, without_links
 from polardash.charts.palette import COLORS
@@ -22,10 +23,11 @@ from polardash.report.methods import overview_line
 from polardash.report.pictures import paint
 
 _WIDTH, _HEIGHT, _MARGIN, _TOP = 13.333, 7.5, 0.6, 1.9
+_BOTTOM, _TALLEST_NOTE = 7.0, 1.9
 _INNER = _WIDTH - 2 * _MARGIN
 _TITLE_LAYOUT, _HEADLINE_LAYOUT = 0, 5
 _PIXELS_PER_INCH, _MOST_ROWS, _MOST_POSTS = 96, 10, 3
-_LONGEST_CELL = 36
+_LONGEST_CELL, _LEAST_ROW = 36, 0.33
 # A table style without fills or borders, by its id in Office.
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
@@ -50,11 +52,10 @@ def slide_deck(shown: Presentation, everything: bool = False) -> bytes:
     pictures = dict(zip(charts, paint(list(charts.values())), strict=True))
     for place, finding in enumerate(findings):
         slide = deck.slides.add_slide(deck.slide_layouts[_HEADLINE_LAYOUT])
-        size = 28 if len(finding.headline) < 130 else 22
         _write(
             _moved(slide.shapes.title, 0.3, 1.1),
             finding.headline,
-            size,
+            28,
             serif=True,
             anchor=MSO_ANCHOR.BOTTOM,
         )
@@ -62,18 +63,10 @@ def slide_deck(shown: Presentation, everything: bool = False) -> bytes:
             finding.subtitle
         ]
         _text(slide, _MARGIN, 1.38, _INNER, 0.5, " · ".join(filter(None, about)), 14, MUTED)
-        _text(slide, _MARGIN, 7.05, _INNER, 0.3, f"Source: {shown.source} · polardash", 11, MUTED)
+        _text(slide, _MARGIN, 7.05, _INNER / 2, 0.3, f"Source: {shown.source} · polardash", 11, MUTED)
         height = _body_height(finding)
         if note := finding.slide.note:
-            _text(
-                slide,
-                _MARGIN,
-                _TOP + height + 0.05,
-                _INNER,
-                0.8,
-                note,
-                18 if len(note) < 220 else 13,
-            )
+            _text(slide, _MARGIN, _TOP + height, _INNER, _BOTTOM - _TOP - height, note, 18)
         if place in pictures:
             width = charts[place]["layout"]["width"] / _PIXELS_PER_INCH
             picture = slide.shapes.add_picture(
@@ -94,7 +87,8 @@ def slide_deck(shown: Presentation, everything: bool = False) -> bytes:
 
 
 def _body_height(finding: Finding) -> float:
-    return 4.25 if finding.slide.note else 5.1
+    note = finding.slide.note
+    return _BOTTOM - _TOP - (min(height_of(note, 18, _INNER), _TALLEST_NOTE) + 0.05 if note else 0)
 
 
 def _figure(finding: Finding) -> dict[str, Any]:
@@ -126,7 +120,7 @@ def _native(slide: Any, drawing: Any, height: float) -> None:
                 left,
                 _TOP + 0.2,
                 width - 0.3,
-                0.4,
+                1.0,
                 f"{post.author.text} · {post.when}\n{post.reach}".strip(),
                 14,
                 MUTED,
@@ -153,17 +147,17 @@ def _tiles(slide: Any, tiles: list[Tile], top: float) -> None:
             left,
             top + 0.4,
             width,
-            0.9,
+            0.12 + size / 60,
             tile.value,
             size,
             COLORS.get(tile.tone, INK),
             serif=True,
         )
-        _text(slide, left, top + 0.5 + size / 60, width, 0.6, tile.note, 14, MUTED)
+        _text(slide, left, top + 0.52 + size / 60, width, 0.85, tile.note, 14, MUTED)
 
 
 def _table(slide: Any, drawing: Grid, height: float) -> None:
-    headings, rows = drawing.headings, drawing.rows[:_MOST_ROWS]
+    headings, rows = drawing.headings, drawing.rows[: min(_MOST_ROWS, int(height / _LEAST_ROW) - 1)]
     if drawing.pager or len(rows) < len(drawing.rows):
         excerpt = f"{len(rows)} rows of a longer table"
         _text(slide, _WIDTH / 2, 7.05, _INNER / 2, 0.3, excerpt, 11, MUTED, align=PP_ALIGN.RIGHT)
@@ -215,6 +209,8 @@ def _write(
     align: Any = PP_ALIGN.LEFT,
 ) -> None:
     frame = shape.text_frame
+    if hasattr(shape, "width"):  # A table's cell has no size of its own.
+        text, size = fitted(text, size, shape.width.inches, shape.height.inches)
     frame.text, frame.word_wrap, frame.vertical_anchor = _clean(text), True, anchor
     for paragraph in frame.paragraphs:
         paragraph.alignment, paragraph.space_after = (
