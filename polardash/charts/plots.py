@@ -164,17 +164,29 @@ def stacked(chart: Chart) -> Chart:
     """For a phone: `multiples` one below the other. Any other chart stays as it is."""
     if chart.on_a_phone:
         return chart.on_a_phone
-    count = sum(
-        name.startswith("xaxis") and "anchor" in part for name, part in chart.layout.items()
-    )
+    count = plots_in(chart)
     if count < 2:
         return chart
-    layout = dict(chart.layout)
+    height = 30 + count * (chart.height - 30) // -(-count // 2)
+    return Chart(chart.traces, regridded(chart, across=1, gap=0.5), height)
+
+
+def plots_in(chart: Chart) -> int:
+    """How many small plots `multiples` has put in it."""
+    return sum(name.startswith("xaxis") and "anchor" in part for name, part in chart.layout.items())
+
+
+def regridded(chart: Chart, across: int, gap: float) -> Figure:
+    """The layout of `multiples` with another number abreast, and `gap` between the rows."""
+    count, layout = plots_in(chart), dict(chart.layout)
+    down = -(-count // across)
     for place in range(count):
-        for letter, span in (("x", [0, 1]), ("y", _span(count - 1 - place, count, 0.5))):
+        row, column = divmod(place, across)
+        spans = {"x": _span(column, across, 0.22), "y": _span(down - 1 - row, down, gap)}
+        for letter, span in spans.items():
             name = f"{letter}axis{place + 1 if place else ''}"
             layout[name] = layout[name] | {"domain": span}
-    return Chart(chart.traces, layout, 30 + count * (chart.height - 30) // -(-count // 2))
+    return layout
 
 
 def _span(place: int, count: int, gap: float) -> list[float]:

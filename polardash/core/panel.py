@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from polardash.charts.drawings import Drawing
+from polardash.core.selected import selected_accounts
 from polardash.core.study import Study
 from polardash.errors import InputError
 
@@ -114,7 +115,13 @@ def panel(
         def whole(study: Study) -> Answer:
             return answer(study.view(study.selection.unfiltered()))
 
-        asked = answer if obeys_filter else whole
+        def filtered(study: Study) -> Answer:
+            # Or each panel would name another lack, of text or of ties, for the same cause.
+            if not study.scope.is_everything:
+                selected_accounts(study)
+            return answer(study)
+
+        asked = filtered if obeys_filter else whole
         return Panel(answer.__name__, title, reading, asked, wide, obeys_filter, keeps_everyone)
 
     return define

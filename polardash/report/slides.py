@@ -11,14 +11,14 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Inches, Pt
 
-from polardash.report.fitting import fitted, height_of
-from polardash.charts.drawings import Clouds, Gauge, Grid, Network, PostList, Tile, Tiles
-from polardash.charts.figures import enlarged, without_links
+from polardash.charts.drawings import Gauge, Grid, Network, PostList, Tile, Tiles
+from polardash.charts.figures import enlarged, on_a_slide, without_links
 from polardash.charts.palette import COLORS
-from polardash.charts.plots import INK, MUTED, RULE
+from polardash.charts.plots import INK, MUTED, RULE, Chart
 from polardash.charts.wording import shortened
 from polardash.presenting.presentation import Presentation
 from polardash.report.findings import Finding, story_findings
+from polardash.report.fitting import fitted, height_of
 from polardash.report.methods import overview_line
 from polardash.report.pictures import paint
 
@@ -63,7 +63,9 @@ def slide_deck(shown: Presentation, everything: bool = False) -> bytes:
             finding.subtitle
         ]
         _text(slide, _MARGIN, 1.38, _INNER, 0.5, " · ".join(filter(None, about)), 14, MUTED)
-        _text(slide, _MARGIN, 7.05, _INNER / 2, 0.3, f"Source: {shown.source} · polardash", 11, MUTED)
+        _text(
+            slide, _MARGIN, 7.05, _INNER / 2, 0.3, f"Source: {shown.source} · polardash", 11, MUTED
+        )
         height = _body_height(finding)
         if note := finding.slide.note:
             _text(slide, _MARGIN, _TOP + height, _INNER, _BOTTOM - _TOP - height, note, 18)
@@ -97,7 +99,10 @@ def _figure(finding: Finding) -> dict[str, Any]:
     height = round(_body_height(finding) * _PIXELS_PER_INCH)
     if isinstance(drawing, Network):
         drawing = drawing.fitted(round(_INNER * _PIXELS_PER_INCH), height - 50, 16)
-    figure = drawing.figure() if isinstance(drawing, Clouds) else enlarged(drawing.figure(), 1.4)
+    if isinstance(drawing, Chart):
+        figure = on_a_slide(drawing, 1.4)
+    else:
+        figure = enlarged(drawing.figure(), 1.4 if isinstance(drawing, Network) else 1)
     width = figure["layout"].get("width", _INNER * _PIXELS_PER_INCH)
     figure["layout"] |= {"width": round(width), "height": height}
     return figure

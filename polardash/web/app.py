@@ -3,8 +3,8 @@
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html, no_update
-
 from flask_compress import Compress
+
 from polardash.core.selection import Selection
 from polardash.resources import ASSETS
 from polardash.web import downloads, manage

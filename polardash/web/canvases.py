@@ -7,7 +7,7 @@ from dash import dcc
 from dash.development.base_component import Component
 
 from polardash.charts.drawings import Drawing, Network
-from polardash.charts.figures import enlarged
+from polardash.charts.figures import on_a_slide
 from polardash.charts.palette import COLORS
 from polardash.charts.plots import FONT, INK, Chart, stacked
 
@@ -57,10 +57,9 @@ def canvas(
 ) -> Component | None:
     if isinstance(drawing, Chart):
         drawing = stacked(drawing) if narrow and not projected else drawing
-        figure = drawing.figure()
         return dcc.Graph(
             id={"chart": name},
-            figure=enlarged(figure, 1.5) if projected else figure,
+            figure=on_a_slide(drawing, 1.5) if projected else drawing.figure(),
             config=_PLOTLY_CONFIG,  # type: ignore[arg-type]
             responsive=True,
             style={"height": "100%" if projected else drawing.height},
