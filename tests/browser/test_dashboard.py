@@ -50,7 +50,7 @@ def test_the_filter_is_the_url_through_pages_reload_and_back(tab, demo):
     tab.page.click("#attributes-menu summary:text-is('Type')")
     tab.click("input[value=resident]")
     query = (
-        "dataset=demo&community=1&community=3&side=left&q=storm&from=2025-01-20&attr.type=resident"
+        "dataset=demo&attr.type=resident&community=1&community=3&q=storm&side=left&from=2025-01-20"
     )
     for page in visit_every_page(tab):
         assert tab.url == f"{page.name}?{query}"
