@@ -60,6 +60,16 @@ def help_desk(seed=0):
     return pd.DataFrame(rows, columns=["id", "author", "kind", "target_id", "thread", "text"])
 
 
+def two_audiences(seed=0):
+    """Each audience answers its own hosts, who answer no one."""
+    random = np.random.default_rng(seed)
+    audience = random.choice(["a", "b"], 3000)
+    author = np.char.add(audience, random.integers(300, size=3000).astype(str))
+    host = np.char.add(audience, random.integers(1000, 1020, size=3000).astype(str))
+    host[:30] = random.permutation(host[:30])
+    return pd.DataFrame({"author": author, "kind": "reply", "target_author": host})
+
+
 def plain_posts(seed=0, telling=0.06, accounts=150, posts=12):
     """No ties. Accounts differ more strongly by a habit that has nothing to do with sides."""
     random, rows = np.random.default_rng(seed), []

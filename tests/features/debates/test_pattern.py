@@ -7,7 +7,7 @@ import pytest
 import polardash
 from polardash.features.debates.methods.pairs import MOST_REPLIES, Replies, pair_up
 from polardash.features.debates.stages import debate, threads
-from tests.forums import forum, help_desk, share_right
+from tests.forums import forum, help_desk, share_right, two_audiences
 from tests.support import reference
 
 
@@ -74,6 +74,11 @@ def test_words_mend_what_few_replies_leave_open():
 @pytest.mark.parametrize("seed", range(3))
 def test_askers_and_helpers_are_no_debate(seed):
     assert judged(help_desk(seed))[0].sides is None
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_two_audiences_of_their_own_hosts_are_no_debate(seed):
+    assert judged(two_audiences(seed))[0].sides is None
 
 
 def test_row_order_leaves_no_trace():

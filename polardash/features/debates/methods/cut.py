@@ -66,13 +66,22 @@ def two_sides(
     [1.0, 1.0, -1.0, -1.0]
     """
     position, pairs = np.zeros(accounts, np.float32), pairs.where(pairs.sign != 0)
-    core = _largest_part(_dense_core(pairs, accounts), accounts)
+    # An account with one partner only follows from where that one stands, unless its words speak.
+    leaf = np.bincount(np.r_[pairs.source, pairs.target], minlength=accounts) == 1
+    if likeness:
+        leaf[likeness.accounts] = False
+    outer = leaf[pairs.source] | leaf[pairs.target]
+    core = _largest_part(_dense_core(pairs.where(~outer), accounts), accounts)
     if not len(core):
         return position
     members, ends = np.unique(np.r_[core.source, core.target], return_inverse=True)
     pull = Pull(replace(core, source=ends[: len(core)], target=ends[len(core) :]), len(members))
     position[members] = _relax(pull, _on_scale_of(pull, likeness, members), seed)
-    return _spread(position, pairs) if len(pairs) > _MANY_PAIRS else position
+    if len(pairs) > _MANY_PAIRS:
+        return _spread(position, pairs)
+    for end, partner in ((pairs.source, pairs.target), (pairs.target, pairs.source)):
+        position[end[leaf[end]]] = (pairs.sign * position[partner])[leaf[end]]
+    return position
 
 
 def _dense_core(pairs: Pairs, accounts: int) -> Pairs:

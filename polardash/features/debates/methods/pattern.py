@@ -20,9 +20,11 @@ NO_PATTERN, UNTESTED = "none", "untested"
 
 FEWEST_PAIRS = 50
 # A pattern must explain this share of the replies that chance leaves unexplained,
-PATTERN_FROM = 0.15
-# and stand this many standard errors above chance.
-_CLEAR = 3.0
+PATTERN_FROM = 0.1
+# and stand this many standard errors above chance: alone, or where words bear it out too.
+_CLEAR, _CLEAR_TOGETHER = 3.0, 2.5
+# There is none if its interval ends below this.
+RULED_OUT_BELOW = 0.15
 _Z_95 = 1.96
 
 
@@ -68,6 +70,9 @@ def reply_pattern(
     """Of ties whose signs are not known. Where no pattern holds, the figures are for ACROSS."""
     likeness = wording.likeness if wording else None
     hidden = against(by_role, hide_in_turn(opposing(pairs), accounts, seed, likeness))
+    # Two audiences that each answer their own hosts can be cut as if each answered the other's.
+    # Only accounts that both approach and are approached can tell the two apart.
+    hidden = hidden.where(np.isin(hidden.pairs.source, pairs.target))
     across = replace(score(ACROSS, hidden), words_differ=bool(wording))
     if across.holds or (wording and _hold_together(across, wording)):
         return across, hidden
@@ -93,12 +98,12 @@ def signed_pattern(pairs: Pairs, accounts: int, seed: int) -> tuple[Pattern, Hid
 def _hold_together(across: Pattern, wording: Wording) -> bool:
     """A small debate has few ties to hide, so their evidence is added to that of the words."""
     by_ties, by_words = across.value / across.error, wording.agreement / wording.error
-    return by_ties >= 1 and (by_ties + by_words) / np.sqrt(2) >= _CLEAR
+    return by_ties >= 1 and (by_ties + by_words) / np.sqrt(2) >= _CLEAR_TOGETHER
 
 
 def _without_pattern(found: Pattern, pairs: Pairs) -> Pattern:
     """There is none only if the test could have seen one."""
-    could = found.high < PATTERN_FROM and well_known(pairs).sum() >= 4 * FEWEST_PAIRS
+    could = found.high < RULED_OUT_BELOW and well_known(pairs).sum() >= 4 * FEWEST_PAIRS
     return replace(found, kind=NO_PATTERN if could else UNTESTED)
 
 

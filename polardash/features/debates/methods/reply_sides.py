@@ -13,8 +13,8 @@ _ROUNDS, _ROUNDS_IF_MANY = 5, 2
 _HALF_WEIGHT = 5
 _SAY_OF_WORDS = 0.6
 _SHARPNESS = 1.5
-# Words count from this correlation with the sides that replies give, two errors above chance.
-_TELLING_FROM, _CLEAR = 0.15, 2.0
+# Words count from this correlation with the sides that replies give, so many errors above 0.
+_TELLING_FROM, _CLEAR = 0.15, 1.8
 # Few accounts give an unsteady correlation, so it is the mean of several cuts.
 _CUTS, _MANY_PAIRS = 4, 5_000
 
@@ -64,7 +64,8 @@ def _agreement(cut: np.ndarray, pull: Pull, voices: Voices, seed: int) -> tuple[
         return 0.0, np.inf
     spread = np.cov(voices.sound(side, trust, seed), side, aweights=trust)
     r = spread[0, 1] / (np.sqrt(spread[0, 0] * spread[1, 1]) or np.inf)
-    return r, np.sqrt(trust @ trust) / trust.sum()
+    # Each account is both taught by and teacher of each other one, which doubles the variance.
+    return r, np.sqrt(2 * trust @ trust) / trust.sum()
 
 
 def opposing(pairs: Pairs) -> Pairs:
