@@ -13,6 +13,10 @@ class Unavailable(PolardashError):
     """A result that this data cannot give. The message names what is missing."""
 
 
+class NothingToSay(Unavailable):
+    """A panel that only matters sometimes, and not now. A page leaves it out."""
+
+
 class MissingResult(Exception):
     """No readable result is stored under this key. It is computed, so no user reads of it."""
 

@@ -13,7 +13,7 @@ from polardash.store.story import Slide, Story, read_story
 from polardash.store.work import read_work
 from polardash.store.workspace import Entry
 
-_ACCOUNT_OPTIONS = ("account", "around")
+_ACCOUNT_OPTIONS = ("account", "around", "member")
 
 
 @dataclass(frozen=True)

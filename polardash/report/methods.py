@@ -6,6 +6,7 @@ from importlib.metadata import version
 from polardash.charts.wording import counted
 from polardash.core.dates import spell
 from polardash.core.settings import CONTROLS, Settings
+from polardash.features.coordination.changes import caveat
 from polardash.presenting.presentation import Presentation
 
 CITATIONS = (
@@ -40,7 +41,7 @@ def overview_line(shown: Presentation) -> str:
     when = f", {' to '.join(days)}" if days else ""
     line = f"{counted(receipt['posts'], 'post')} by {counted(receipt['authors'], 'account')}{when}."
     private = "Accounts appear under pseudonyms." if shown.mask else ""
-    return " ".join(filter(None, [line, data.facts.about, private]))
+    return " ".join(filter(None, [line, data.facts.about, private, caveat(shown.study)]))
 
 
 def settings_used(shown: Presentation) -> dict[str, str]:

@@ -85,7 +85,7 @@ def _panels(view: View, page: Page) -> Body:
         outcomes = list(pool.map(partial(outcome_of, view), [*page.panels, *opened]))
     lead = outcomes[0].answer.finding if outcomes[0].answer else ""
     sections: list[Any] = _other_ties(view)
-    for one in outcomes[: len(page.panels)]:
+    for one in (one for one in outcomes[: len(page.panels)] if not one.silent):
         # A reason that stops several panels is said once, in place of the first.
         stopped = [other for other in outcomes if one.problem and other.problem == one.problem]
         if len(stopped) < min(2, len(outcomes)):

@@ -10,16 +10,16 @@ from polardash.charts.wording import counted, percent
 from polardash.core.memoize import per_view
 from polardash.core.panel import Choice
 from polardash.core.selected import selected_posts
-from polardash.core.selection import LEAVE_OUT, Value
+from polardash.core.selection import Value
 from polardash.core.study import Study
-from polardash.errors import Unavailable
+from polardash.errors import NothingToSay, Unavailable
 from polardash.features.camps.camp_names import camps_of
 from polardash.features.camps.camp_stages import account_camps
-from polardash.features.coordination.evidence import shared_posts
+from polardash.features.coordination.evidence import posts_of, shared_posts
 from polardash.features.coordination.signals import GROUP, group_names
 from polardash.features.coordination.stages import group_standing
 
-NO_GROUP = "There is no group to show."
+MEMBER = "member"
 _MOST_CHOICES = 60
 
 
@@ -40,11 +40,6 @@ class Chosen:
         return f"{self.name}: {counted(len(self.members), 'account')}, {actions}"
 
 
-def every_group(study: Study) -> Study:
-    """Groups are found with everyone in, and listed whichever of them is chosen."""
-    return study.whole.without(GROUP.name)
-
-
 @per_view
 def selected_evidence(study: Study) -> pd.DataFrame:
     """The evidence that passes the filter, of the groups that are large enough to show."""
@@ -62,23 +57,35 @@ def shown_groups(study: Study) -> np.ndarray:
 
 
 def chosen_group(study: Study) -> Chosen:
-    """The one that the filter names, or else the first."""
-    asked, study = GROUP.chosen(study.whole), every_group(study)
-    numbers, names = shown_groups(study).tolist(), group_names(study)
-    number = next((one for one in asked or numbers if one in numbers), 0)
-    if not number:
-        raise Unavailable(NO_GROUP)
-    listed = dict.fromkeys([*numbers[:_MOST_CHOICES], number])
-    choice = Choice(GROUP.name, "Group", {str(one): names[one] for one in listed}, strict=False)
-    table = selected_evidence(study)
-    members = np.flatnonzero(study.get(group_standing).group == number)
+    """That of the account named as `member`, or else the first.
+
+    A link or a pinned slide thus stays with its group when the groups are numbered anew.
+    """
+    study, asked = study.whole, study.selection.get(MEMBER)
+    group, names = study.get(group_standing).group, group_names(study)
+    numbers = shown_groups(study).tolist()
+    if not numbers:
+        raise NothingToSay("There is no group to show.")
+    row = study.data.find(asked) if asked else None
+    if asked and (row is None or not group[row]):
+        raise Unavailable("This account is in no coordinated group.")
+    number = int(group[row]) if row is not None and group[row] in numbers else numbers[0]
+    keys = {one: _surest_member(study, one) for one in numbers[:_MOST_CHOICES]}
+    if row is not None and group[row] == number:
+        keys[number] = asked
+    choice = Choice(MEMBER, "Group", {key: names[one] for one, key in keys.items()}, strict=False)
+    table, members = selected_evidence(study), np.flatnonzero(group == number)
     return Chosen(study, number, names[number], members, table[table.group == number], choice)
 
 
-def group_link(study: Study, number: int, page: str | None = None, **more: Value) -> str:
-    """Groups have their numbers only with everyone in, so another page has to keep everyone."""
-    changes = {GROUP.name: number, "action": None, **({LEAVE_OUT: None} if page else {})}
-    return study.selection.link(page, **changes | more)
+def group_link(study: Study, number: int, **more: Value) -> str:
+    changes = {MEMBER: _surest_member(study.whole, number), "action": None, "shared.page": None}
+    return study.selection.link(**changes | more)
+
+
+def _surest_member(study: Study, number: int) -> str:
+    """The member with the most shared posts, who is the surest to stay in the group."""
+    return study.data.names(posts_of(study, number).account.value_counts().index[:1].to_numpy())[0]
 
 
 def camp_of(study: Study, members: np.ndarray) -> Cell:
@@ -87,7 +94,7 @@ def camp_of(study: Study, members: np.ndarray) -> Cell:
     counts = np.bincount(found.camp[members]) if found else np.zeros(1, int)
     best, placed = int(counts.argmax()), int(counts[1:].sum())
     if 2 * placed <= len(members):
-        return Cell("None")
+        return Cell("No camp")
     if not best or 2 * counts[best] <= len(members):
         return Cell("Mixed")
     share = (

@@ -1,7 +1,7 @@
 """The coordinated accounts as a table, and their network for Gephi."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ def member_rows(study: Study, members: np.ndarray) -> pd.DataFrame:
     counts = counts.reindex(index=members, columns=list(wording.KINDS), fill_value=0).to_numpy()
     kinds = shared.groupby("group").kind.unique()
     reasons = {n: groups.reasons[n - 1][0] for n in np.unique(number).tolist()}
-    why = {n: wording.why(reason, kinds[n]) for n, reason in reasons.items()}
+    why: dict[Any, str] = {n: wording.why(reason, kinds[n]) for n, reason in reasons.items()}
     return pd.DataFrame(
         {
             "account": pd.array(data.names(members), dtype="str"),
@@ -46,7 +46,7 @@ def member_rows(study: Study, members: np.ndarray) -> pd.DataFrame:
             **dict(zip(_COUNTED, counts.T, strict=True)),
             "posts": np.bincount(data.posts.author, minlength=data.account_count)[members],
             "false_discovery_rate": [reasons[n].false_rate for n in number],
-            "why": [why[n] for n in number.tolist()],
+            "why": [why[n] for n in number],
             "explained": standing.explained[number],
             "note": [standing.notes[n] for n in number],
         }

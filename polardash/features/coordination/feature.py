@@ -13,6 +13,7 @@ from polardash.features.coordination.panels import (
     group_members,
     group_posts,
     group_timeline,
+    with_and_without,
 )
 from polardash.features.coordination.signals import COORDINATED, GROUP
 from polardash.features.coordination.stages import coordination
@@ -34,7 +35,12 @@ FEATURE = Feature(
         Page(
             "coordination",
             HOW_POLARIZED,
-            (group_list.coordinated_groups, group_timeline.group_timeline, group_posts.group_posts),
+            (
+                group_list.coordinated_groups,
+                group_timeline.group_timeline,
+                group_posts.group_posts,
+                with_and_without.with_and_without,
+            ),
             more=(
                 group_members.group_network,
                 group_posts.group_actions,
@@ -47,6 +53,6 @@ FEATURE = Feature(
     signals=(COORDINATED, GROUP),
     tables={"coordinated": exports.coordinated_rows},
     networks={"coordination_network": exports.coordination_network},
-    options=("action",),
+    options=("action", "member"),
     edits={marks.WORK: _mark},
 )

@@ -9,6 +9,8 @@ from polardash.core.signal import Category, Naming
 from polardash.core.study import Study
 from polardash.features.coordination.stages import Standing, group_standing
 
+# What `leave_out` takes for all the groups that are not explained.
+EVERY_GROUP = "coordinated:only"
 _ONLY, _WITHOUT = 1, 2
 
 

@@ -51,11 +51,11 @@ class Standing:
 
 @dataclass(frozen=True)
 class RuleCount:
-    """How many accounts the fixed rule flags, and how many with the accounts shuffled."""
+    """The accounts that the fixed rule flags, and how many with the accounts shuffled."""
 
     window: int
     repeats: int
-    flagged: int
+    flagged: np.ndarray
     by_chance: float
 
 
@@ -124,12 +124,12 @@ def rule_count(
     actions = _timed(data, _shared(data, coordination_evidence, terms, text_copies))
     rng = np.random.default_rng(0)
 
-    def flagged(order: np.ndarray | slice) -> int:
-        dealt = replace(actions, account=actions.account[order])
-        return sum(len(one.members) for one in groups_within(dealt, window, repeats))
+    def flagged(account: np.ndarray) -> np.ndarray:
+        found = groups_within(replace(actions, account=account), window, repeats)
+        return np.concatenate([account[:0], *(one.members for one in found)])
 
-    shuffles = (rng.permutation(len(actions)) for _ in range(_SHUFFLES))
-    return RuleCount(window, repeats, flagged(slice(None)), sum(map(flagged, shuffles)) / _SHUFFLES)
+    by_chance = np.mean([len(flagged(rng.permutation(actions.account))) for _ in range(_SHUFFLES)])
+    return RuleCount(window, repeats, flagged(actions.account), float(by_chance))
 
 
 def _rule(window: int, repeats: int) -> tuple[int, int]:

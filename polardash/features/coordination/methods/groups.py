@@ -27,7 +27,7 @@ class Groups:
     """`group` is each account's, from 1 by falling size, and 0 for none.
 
     `post`, `action` and `kind` list the members' posts that are evidence. Posts with the same
-    `action` share an item. `reasons[g - 1]` has the strongest finding of each test for group g.
+    `action` share an item. `reasons[g - 1]` has each test's finding on group g, the fullest first.
     """
 
     group: np.ndarray
@@ -105,5 +105,5 @@ def _reasons(findings: list[Finding]) -> list[Reason]:
         largest.setdefault(found.test, found)
     return [
         Reason(f.test, f.observed, f.trials, f.expected, f.false_rate, f.window)
-        for f in largest.values()
+        for f in sorted(largest.values(), key=lambda found: -len(found.post))
     ]

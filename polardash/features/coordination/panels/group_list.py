@@ -13,12 +13,11 @@ from polardash.core.study import Study
 from polardash.features.coordination import evidence, wording
 from polardash.features.coordination.chosen import (
     camp_of,
-    every_group,
     group_link,
     selected_evidence,
     shown_groups,
 )
-from polardash.features.coordination.signals import GROUP, group_names, is_coordinated
+from polardash.features.coordination.signals import EVERY_GROUP, GROUP, group_names, is_coordinated
 from polardash.features.coordination.stages import coordination, group_standing, rule_count
 
 _HEADINGS = [
@@ -28,7 +27,7 @@ _HEADINGS = [
     Heading("Evidence"),
     Heading("Shared actions", numeric=True),
     Heading("What it pushed"),
-    Heading("Other pages", help="Compute every other page again without this group's posts"),
+    Heading("On other pages", help="Compute every other page again without this group's posts"),
 ]
 _COLUMNS = ["group", "name", "accounts", "camp", "evidence", "actions", "pushed", "why"]
 _COLUMNS += ["explained", "note"]
@@ -45,7 +44,7 @@ _COLUMNS += ["explained", "note"]
     keeps_everyone=True,
 )
 def coordinated_groups(study: Study) -> Answer:
-    every = every_group(study)
+    every = study.whole
     numbers, found = shown_groups(every), every.get(coordination)
     paging = Paging(study, "groups", size=8)
     page = _table(every, numbers[paging.rows(-np.arange(len(numbers)))])
@@ -126,7 +125,7 @@ def _row(study: Study, every: Study, row: dict) -> list[Cell]:
 
 def _switch(study: Study, one: int, explained: bool) -> Cell:
     left_out, own = study.selection.values(LEAVE_OUT), f"{GROUP.name}:{one}"
-    if "coordinated:only" in left_out and not explained:
+    if EVERY_GROUP in left_out and not explained:
         return Cell("Left out")
     label = "Bring back" if own in left_out else "Leave out"
     return Cell(label, study.selection.link(**{LEAVE_OUT: {*left_out} ^ {own}}))
@@ -147,26 +146,25 @@ def _rule(window: int, repeats: int) -> str:
     keeps_everyone=True,
 )
 def fixed_rule(study: Study) -> Answer:
-    found = study.whole.get(rule_count)
-    shuffled = round(found.by_chance)
+    found, current = study.whole.get(rule_count), study.whole.get(coordination)
+    flagged, shuffled = len(found.flagged), round(found.by_chance)
+    link = study.selection.link(coordination_window=found.window, member=None, **{LEAVE_OUT: None})
     tiles = [
-        Tile(
-            number(found.flagged),
-            "Accounts that the rule flags",
-            "Show these groups",
-            study.selection.link(coordination_window=found.window, **{LEAVE_OUT: None}),
-        ),
+        Tile(number(flagged), "Accounts that the rule flags", "Show these groups", link),
         Tile(number(shuffled), "By chance alone"),
     ]
+    row = {"window": found.window, "repeats": found.repeats, "flagged": flagged}
     finding = (
-        f"A rule of {_rule(found.window, found.repeats)}, flags "
-        f"{counted(found.flagged, 'account')}; chance alone would give about "
-        f"{number(shuffled)}."
+        f"A rule of {_rule(found.window, found.repeats)}, flags {counted(flagged, 'account')}, and "
+        f"would flag about {number(shuffled)} by chance alone."
     )
+    if flagged and not current.window:
+        passing = int(np.count_nonzero(current.groups.group[found.flagged]))
+        finding += f" The groups that pass the test against chance hold {number(passing)} of them."
     controls = (
         Search("coordination_window", "Window in seconds"),
         Search("coordination_repeats", "Shared items"),
         Choice("coordination_evidence", "Evidence", COORDINATION_EVIDENCE),
     )
-    table = pd.DataFrame([vars(found)])
+    table = pd.DataFrame([row | {"by_chance": found.by_chance}])
     return Answer(table, Tiles(tiles), finding, "All posts", () if study.mask else controls)
