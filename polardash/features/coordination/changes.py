@@ -104,7 +104,9 @@ def verdict_words(found: Verdict | None) -> str:
 
 
 def place_words(place: int) -> str:
-    """>>> [place_words(n) for n in (0, 1, 12, 23)]
+    """A place in a ranking, where 0 is none.
+
+    >>> [place_words(n) for n in (0, 1, 12, 23)]
     ['no place', '1st', '12th', '23rd']
     """
     ending = (

@@ -39,7 +39,7 @@ def duration(seconds: float) -> str:
 def why(reason: Reason, kinds: Iterable[int]) -> str:
     """One sentence, on a group's own figures."""
     seen, trials = number(reason.observed), number(reason.trials)
-    chance = "less than 1" if reason.expected < 1 else f"about {number(round(reason.expected))}"
+    chance = "less than 1" if reason.expected < 1 else f"about {reason.expected:,.0f}"
     if reason.test == IN_STEP:
         things = " or ".join(dict.fromkeys(_THINGS[kind] for kind in kinds if kind != RING))
         return (
