@@ -70,11 +70,12 @@ def test_one_sitting_is_one_coincidence(everyone):
     assert groups_in(load(everyone, sitting)) == []
 
 
-def test_a_campaign_does_not_absorb_the_fans_of_what_it_boosts(everyone):
+@pytest.mark.parametrize(("members", "delay"), [(10, 120), (20, 30), (60, 10)])
+def test_a_campaign_is_told_from_the_fans_of_what_it_boosts(everyone, members, delay):
     rng, first = np.random.default_rng(0), everyone.groupby("target_id").time.min()
     rows = [
-        (f"booster{n}", first[f"p3-{post}"] + 600 + rng.uniform(0, 30), f"p3-{post}")
-        for n, post in itertools.product(range(20), range(8))
+        (f"booster{n}", first[f"p3-{post}"] + 600 + rng.uniform(0, delay), f"p3-{post}")
+        for n, post in itertools.product(range(members), range(8))
         if rng.random() < 0.7
     ]
     boost = pd.DataFrame(rows, columns=["author", "time", "target_id"]).assign(kind="repost")

@@ -54,7 +54,7 @@ class Clock:
 
         On each item, the gaps run from the member in the middle to each of the others.
         """
-        run = np.cumsum(_changes(sets) | _changes(self.crowd[rows])) - 1
+        run = np.cumsum(changes(sets) | changes(self.crowd[rows])) - 1
         size, account, time = np.bincount(run), self.actions.account[rows], self.actions.time[rows]
         coin = np.random.default_rng(0).integers(2, size=len(size))
         middle = (np.cumsum(size) - size + (size - coin) // 2)[run]
@@ -68,7 +68,7 @@ class Clock:
         members = place_of(run, time)
 
         def others_within(reach: np.ndarray | int) -> np.ndarray:
-            return _near(self.place, rows[one], reach) - _near(members, one, reach)
+            return near(self.place, rows[one], reach) - near(members, one, reach)
 
         within = gap if window is None else np.full(len(gap), window)
         chance = chance_on_item(self.pace, kind, within, others_within)
@@ -93,30 +93,32 @@ def in_step(meetings: Meetings, set_count: int, margin: float = 1) -> np.ndarray
     return p
 
 
-def telling_window(meetings: Meetings, pace: Pace) -> int:
-    """The seconds within which one set acts, on the kind of item where that shows best."""
+def telling_windows(meetings: Meetings, pace: Pace) -> tuple[int, int]:
+    """The seconds within which one set acts, on the kind of item where that shows best.
+
+    The first is where its gaps most exceed the ordinary. The second is widened for as long as the
+    longer gaps, taken alone, are still too short for chance.
+    """
     windows = [
         _window(meetings.gap[meetings.kind == kind], pace.within[kind])
         for kind in np.unique(meetings.kind)
     ]
-    return max(windows)[1]
+    return max(windows, default=(0, 0, 0))[1:]
 
 
-def _window(gaps: np.ndarray, ordinary: np.ndarray) -> tuple[float, int]:
-    """How far the gaps exceed the ordinary, and up to how many seconds.
-
-    The window is widened for as long as the longer gaps, taken alone, are too short for chance.
-    """
+def _window(gaps: np.ndarray, ordinary: np.ndarray) -> tuple[float, int, int]:
+    """How far the gaps exceed the ordinary, and the two windows."""
     ordinary = ordinary[: max(np.searchsorted(ordinary, _WIDEST), 1)]
     seen = np.searchsorted(np.sort(gaps), GAPS[: len(ordinary)], "right")
     step, surprise = _greatest_excess(seen, len(gaps), ordinary)
+    narrow = int(GAPS[step])
     while seen[step] < seen[-1]:
         later = (ordinary[step:] - ordinary[step]) / (1 - ordinary[step])
         further, more = _greatest_excess(seen[step:] - seen[step], len(gaps) - seen[step], later)
         if more < _SURPRISING:
             break
         step, surprise = step + further, surprise + more
-    return surprise, int(GAPS[step])
+    return surprise, narrow, int(GAPS[step])
 
 
 def _greatest_excess(seen: np.ndarray, total: int, ordinary: np.ndarray) -> tuple[int, float]:
@@ -128,15 +130,15 @@ def _greatest_excess(seen: np.ndarray, total: int, ordinary: np.ndarray) -> tupl
 
 def _first_of_each(*keys: np.ndarray) -> np.ndarray:
     order = np.lexsort(keys[::-1])
-    return np.sort(order[np.any([_changes(key[order]) for key in keys], axis=0)])
+    return np.sort(order[np.any([changes(key[order]) for key in keys], axis=0)])
 
 
-def _near(places: np.ndarray, rows: np.ndarray, reach: np.ndarray | int) -> np.ndarray:
+def near(places: np.ndarray, rows: np.ndarray, reach: np.ndarray | int) -> np.ndarray:
     at = places[rows]
     return np.searchsorted(places, at + reach, "right") - np.searchsorted(places, at - reach)
 
 
-def _changes(values: np.ndarray) -> np.ndarray:
+def changes(values: np.ndarray) -> np.ndarray:
     changed = np.zeros(len(values), bool)
     changed[starts_of(values)] = True
     return changed
