@@ -3,12 +3,11 @@
   const listening = new WeakSet();
 
   function follow(selected) {
-    const links = (selected?.points ?? []).map((point) => point.customdata).filter((link) => typeof link === "string");
-    if (!selected?.range || !links.length) return;
-    const days = (name) => links.map((link) => new URLSearchParams(link).get(name)).sort();
-    const query = new URLSearchParams(links[0]);
-    query.set("from", days("from")[0]);
-    query.set("to", days("to").at(-1));
+    const bars = (selected?.points ?? []).filter((point) => point.data.type === "bar" && point.customdata);
+    if (!selected?.range || !bars.length) return;
+    bars.sort((one, other) => one.pointIndex - other.pointIndex);
+    const query = new URLSearchParams(bars[0].customdata);
+    query.set("to", new URLSearchParams(bars.at(-1).customdata).get("to"));
     polardash.go(`?${query}`);
   }
 

@@ -35,6 +35,7 @@ class Heading:
     link: str = ""
     sorted: str = ""
     help: str = ""
+    minor: bool = False
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,11 @@ def text_width(text: str, size: float) -> float:
 
 
 def uncrowded(
-    labels: list[str], spots: list[tuple[np.ndarray, np.ndarray]], size: float = 11, most: int = 40
+    labels: list[str],
+    spots: list[tuple[np.ndarray, np.ndarray]],
+    size: float = 11,
+    most: int = 40,
+    edges: tuple[float, float] = (-np.inf, np.inf),
 ) -> dict[int, int]:
     """The labels that fit, each with the first free one of its `spots`: centres, in pixels."""
     half = np.array([text_width(label, size) / 2 + 2 for label in labels])
@@ -31,6 +35,8 @@ def uncrowded(
     taken_x, taken_y = np.full((2, len(labels)), np.inf)
     for index in range(len(labels)):
         for option, (x, y) in enumerate(spots):
+            if x[index] - half[index] < edges[0] or x[index] + half[index] > edges[1]:
+                continue
             beside = np.abs(taken_x - x[index]) < half + half[index]
             if not (beside & (np.abs(taken_y - y[index]) < size * 1.25)).any():
                 kept[index], taken_x[index], taken_y[index] = option, x[index], y[index]
@@ -61,8 +67,12 @@ def label_trace(
     radius: np.ndarray | float = 3,
     positions: tuple[str, ...] = ("top center", "bottom center"),
     most: int = 30,
+    within: tuple[float, float] = (-np.inf, np.inf),
 ) -> Figure:
-    """Text by the points that have room. `scale` is about how many pixels a unit takes."""
+    """Text by the points that have room, and `within` a range of x.
+
+    `scale` is about how many pixels a unit takes.
+    """
     reach = radius + np.array([text_width(label, 11) / 2 + 4 for label in labels])
     across, up = x * scale[0], y * scale[1]
     spots = {
@@ -71,7 +81,8 @@ def label_trace(
         "middle right": (across + reach, up),
         "middle left": (across - reach, up),
     }
-    kept = uncrowded(labels, [spots[position] for position in positions], most=most)
+    edges = within[0] * scale[0], within[1] * scale[0]
+    kept = uncrowded(labels, [spots[position] for position in positions], 11, most, edges)
     return {
         "type": "scatter",
         "mode": "markers+text",

@@ -1,7 +1,7 @@
 """Tables on the page: their columns, and sorting and paging through the URL."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,17 +16,20 @@ from polardash.errors import InputError
 
 @dataclass(frozen=True)
 class Column:
-    """`show` turns a value into a cell, or into the text of a number."""
+    """`show` turns a value into a cell, or into a cell's text. A phone omits `minor` columns."""
 
     key: str
     label: str
     show: Callable[[Any], Cell | str] = wording.number
     numeric: bool = True
     help: str = ""
+    minor: bool = False
 
 
-def text_column(key: str, label: str, show: Callable[[Any], Cell | str] = str) -> Column:
-    return Column(key, label, show, numeric=False)
+def text_column(
+    key: str, label: str, show: Callable[[Any], Cell | str] = str, minor: bool = False
+) -> Column:
+    return Column(key, label, show, numeric=False, minor=minor)
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,10 @@ def grid(
     cells = [[cell(column, value) for value in table[column.key].tolist()] for column in columns]
     headings = [
         paging.heading(c) if paging else Heading(c.label, c.numeric, help=c.help) for c in columns
+    ]
+    headings = [
+        replace(heading, minor=column.minor and not heading.sorted)
+        for heading, column in zip(headings, columns, strict=True)
     ]
     rows = [list(row) for row in zip(*cells, strict=True)]
     return Grid(headings, rows, paging.pager(total) if paging else None)

@@ -107,7 +107,7 @@ def test_chained_filters_narrow_and_never_replace(example):
 def test_no_one_leads_among_equals():
     ring = pd.DataFrame({"source": list("abccdef"), "target": list("bcadefd")})
     assert polardash.load(ring, left="a").finding("side_leaders") == (
-        "3 accounts share the lead on the Left and d leads the Right, by times reposted."
+        "Most reposted: 3 tied accounts on the Left and d on the Right."
     )
 
 

@@ -130,5 +130,5 @@ def test_a_number_of_topics_overrules_earlier_keywords(demo):
 
 def test_the_api_gives_titled_plotly_figures(demo):
     figure = demo.filter(side="left").figure("community_diversity")
-    assert figure.layout.title.text == "Diversity against leaning"
+    assert figure.layout.title.text == "How mixed each community is"
     assert "<br>Left · " in figure.layout.title.subtitle.text

@@ -9,7 +9,7 @@ from polardash.core.grids import Column, text_column
 from polardash.core.memoize import per_dataset, per_post_filter, per_view
 from polardash.core.selected import selected_posts
 from polardash.core.study import Study
-from polardash.features.camps.side_names import sides_of
+from polardash.features.camps.camp_counts import shown_camps, standing
 from polardash.features.camps.stages import scores
 from polardash.methods.counting import by_side
 
@@ -57,10 +57,9 @@ def weight_by_side(
 
 
 def account_cell(study: Study, row: int) -> Cell:
-    name, sides = study.data.names(np.array([row]))[0], sides_of(study)
-    pole = side(study)[row]
+    name, camp = study.data.names(np.array([row]))[0], standing(study, row)
     link = study.selection.link("account", account=name)
-    return Cell(name, link, sides.tone(pole), sides.name(pole) or "No side")
+    return Cell(name, link, camp.tone, camp.name) if shown_camps(study) else Cell(name, link)
 
 
 def profile_links(study: Study, names: list[str]) -> list[str]:

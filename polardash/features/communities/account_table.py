@@ -1,29 +1,22 @@
 """Accounts as a table, with their side, community and ranks."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
 
-from polardash.charts.drawings import Cell
 from polardash.core.memoize import per_dataset
 from polardash.core.study import Study
 from polardash.features.camps.accounts import side
+from polardash.features.camps.camp_counts import camp_of, shown_camps
 from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.stages import scores
 from polardash.features.camps.walk_stages import account_controversy
 from polardash.features.communities import stages as community_stages
-from polardash.features.communities.stages import community_names
 from polardash.features.ties import stages as tie_stages
 from polardash.features.ties.degrees import in_degree, out_degree
 from polardash.features.ties.stages import centralities
 
 CENTRALITIES = ("pagerank", "hub", "authority")
-
-
 CONTROVERSY = ("rwc", "hitting_time")
-
-
 MEASURES = ("in_degree", "out_degree", *CENTRALITIES, "score", *CONTROVERSY)
 
 
@@ -61,6 +54,9 @@ def account_table(
         "side": pd.Series(np.array([names[0], None, names[1]])[side(study)[rows] + 1], dtype="str"),
         "community": pd.arrays.IntegerArray(community.astype(np.int64), community == 0),
     }
+    if len(shown_camps(study)) > 2:
+        camp = camp_of(study)[rows].astype(np.int64)
+        columns["camp"] = pd.arrays.IntegerArray(camp, camp == 0)
     return pd.DataFrame(
         columns | {name: as_integers(account_measure(study, name)[rows]) for name in measures}
     )
@@ -69,11 +65,3 @@ def account_table(
 def as_integers(values: np.ndarray) -> np.ndarray:
     """Sums of weights as integers, when that is what they are."""
     return values.astype(np.int64) if (values == np.rint(values)).all() else values
-
-
-def community_cell(study: Study) -> Callable[[int], Cell]:
-    def show(number: int) -> Cell:
-        name = study.get(community_names)[number]
-        return Cell(f"{number}. {name}", study.selection.link("posts", community=number))
-
-    return show

@@ -2,7 +2,9 @@
 
 from polardash.core.feature import Feature
 from polardash.core.panel import BETWEEN_WHOM, Page
-from polardash.features.communities.panels import community_list
+from polardash.features.communities.panels.community_list import communities
+from polardash.features.communities.panels.diversity import community_diversity
+from polardash.features.communities.panels.resolution import resolution_sweep
 from polardash.features.communities.signals import COMMUNITY
 
 FEATURE = Feature(
@@ -10,13 +12,11 @@ FEATURE = Feature(
         Page(
             "communities",
             BETWEEN_WHOM,
-            (
-                community_list.community_diversity,
-                community_list.communities,
-                community_list.resolution_sweep,
-            ),
+            (community_diversity, communities),
+            more=(resolution_sweep,),
             order=1,
         ),
     ),
     signals=(COMMUNITY,),
+    options=("evidence",),
 )

@@ -3,14 +3,15 @@
 from polardash.core.memoize import per_dataset
 from polardash.core.signal import Category, Naming
 from polardash.core.study import Study
-from polardash.features.camps.side_names import sides_of
-from polardash.features.communities.stages import community_leanings, community_names, membership
+from polardash.features.communities.stages import community_names, diversity, membership
+from polardash.features.communities.summary import community_key
 
 
 @per_dataset
 def _tones(study: Study) -> list[str]:
-    leanings, count = study.optional(community_leanings), len(study.get(community_names))
-    return list(map(sides_of(study).tone, leanings.side)) if leanings else ["none"] * count
+    found, count = study.optional(diversity), len(study.get(community_names))
+    camps = found.majority.tolist() if found else [0] * count
+    return [community_key(study, number, camp).tone for number, camp in enumerate(camps)]
 
 
 COMMUNITY = Category(

@@ -11,11 +11,13 @@ FEATURE = Feature(
             HOW_POLARIZED,
             (
                 diets.echo_chamber,
-                diets.diet_distributions,
                 roles.echo_roles,
+                roles.role_members,
+            ),
+            more=(
+                diets.diet_distributions,
                 roles.price_of_bipartisanship,
                 roles.gatekeeper_traits,
-                roles.role_members,
                 roles.role_prediction,
             ),
         ),

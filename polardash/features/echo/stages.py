@@ -73,14 +73,14 @@ def diets(data: Dataset, shared_links: SharedLinks) -> Diets:
     if not placed[order[0]]:
         raise Unavailable(
             "No account both wrote three rated links and follows or reposts accounts that did. "
-            "A longer domain list (--domains) or more posts would help."
+            "A longer list of rated domains, or more posts would help."
         )
     return Diets(production, {name: consumption[name] for name in order if placed[name]})
 
 
 @stage("Describing accounts", text=fixed_terms)
 def account_traits(
-    data: Dataset, graph: Graph, centralities: Centrality, scores: Scores
+    data: Dataset, graph: Graph, centralities: Centrality, scores: Scores | None = None
 ) -> dict[str, np.ndarray]:
     """The traits that the data has, each with a value per account."""
     count, posts, ties = data.account_count, data.posts, adjacency(graph.weights)
@@ -89,7 +89,7 @@ def account_traits(
         n: graph.per_account(v, count) for n, v in zip(_NETWORK_TRAITS, in_graph, strict=True)
     }
     # Not the combined score: links go into that, and they define the roles.
-    if polarity := scores.source("follows") or scores.source("network"):
+    if scores and (polarity := scores.source("follows") or scores.source("network")):
         traits[f"polarity_{polarity.name}"] = np.abs(polarity.values)
 
     own = np.flatnonzero((posts.kind != REPOST) & (posts.text != NONE))

@@ -14,12 +14,11 @@ FEATURE = Feature(
             (
                 groups.group_sizes,
                 dimensions.ideology_distributions,
-                dimensions.ideology_pairs,
                 groups.group_hashtags,
                 regions.state_map,
                 regions.region_ranking,
-                accuracy.ideology_methods,
             ),
+            more=(dimensions.ideology_pairs, accuracy.ideology_methods),
         ),
     ),
     tables={"ideology": ideology_rows},

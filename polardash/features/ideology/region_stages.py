@@ -62,7 +62,7 @@ def us_states(data: Dataset) -> States:
             columns.append(column)
     if not columns:
         raise Unavailable(
-            "No account is known to be in a US state. Import with --accounts FILE, with a column "
-            "“state” or “location”."
+            "No account is known to be in a US state. Add a table of accounts on the Data page, "
+            "with a column “state” or “location”."
         )
     return States(state, columns)

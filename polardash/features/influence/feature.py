@@ -1,8 +1,8 @@
-"""The Influence page, and each account's own."""
+"""The Influence page."""
 
 from polardash.core.feature import Feature
 from polardash.core.panel import BETWEEN_WHOM, Page
-from polardash.features.influence.panels import distributions, leaders, profile
+from polardash.features.influence.panels import distributions, leaders, voices
 
 FEATURE = Feature(
     pages=(
@@ -10,19 +10,12 @@ FEATURE = Feature(
             "influence",
             BETWEEN_WHOM,
             (
-                leaders.side_leaders,
+                voices.side_leaders,
                 leaders.leaderboard,
                 distributions.degree_distribution,
-                distributions.hub_distribution,
-                leaders.community_reach,
                 leaders.crossover,
             ),
-        ),
-        Page(
-            "account",
-            BETWEEN_WHOM,
-            (profile.profile, profile.profile_scores, profile.profile_ties, profile.profile_posts),
-            listed=False,
+            more=(leaders.community_reach, distributions.hub_distribution),
         ),
     ),
     options=("account", "count", "find", "rank"),

@@ -10,5 +10,5 @@ from polardash.methods.layout import layout
 
 
 @stage("Drawing the map")
-def network_layout(graph: Graph, scores: Scores, seed: int) -> np.ndarray:
-    return layout(adjacency(graph.weights), seed, scores.side[graph.accounts])
+def network_layout(graph: Graph, seed: int, scores: Scores | None = None) -> np.ndarray:
+    return layout(adjacency(graph.weights), seed, scores.side[graph.accounts] if scores else None)

@@ -1,11 +1,12 @@
-"""The Overview page."""
+"""The pages that gather other features' panels: the Overview, and an account's profile."""
 
 from polardash.core.feature import Feature
-from polardash.core.panel import HOW_POLARIZED, Page
+from polardash.core.panel import BETWEEN_WHOM, HOW_POLARIZED, Page
 from polardash.features.coordination.panels.with_and_without import coordination_effect
-from polardash.features.influence.panels import leaders
+from polardash.features.influence.panels import profile, voices
 from polardash.features.network.panels import network_map
 from polardash.features.overview.panels import activity, glance
+from polardash.features.switchers.panels import before_and_after
 from polardash.features.verdict.panels import polarization
 from polardash.features.words.panels import contrast
 
@@ -20,10 +21,26 @@ FEATURE = Feature(
                 coordination_effect,
                 glance,
                 activity,
-                leaders.side_leaders,
+                voices.side_leaders,
                 contrast.distinctive_words,
             ),
             order=0,
+        ),
+        Page(
+            "account",
+            BETWEEN_WHOM,
+            (
+                profile.profile,
+                profile.profile_ties,
+                before_and_after.profile_periods,
+                profile.profile_posts,
+            ),
+            more=(
+                before_and_after.reposts_before,
+                before_and_after.reposts_after,
+                profile.profile_scores,
+            ),
+            listed=False,
         ),
     ),
 )

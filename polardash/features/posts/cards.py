@@ -5,15 +5,15 @@ import re
 import numpy as np
 import pandas as pd
 
-from polardash.charts.drawings import Post
+from polardash.charts.drawings import Cell, Post
 from polardash.charts.wording import shortened
-from polardash.core.dataset import NO_TIME
+from polardash.core.dataset import NO_TIME, NONE, REPOST, Dataset
 from polardash.core.dates import spell
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.accounts import account_cell
 
-_LONGEST_SHOWN = 700
+_LONGEST_SHOWN = 1000
 _LONG_LINK = re.compile(r"https?://(?:www\.)?([^/\s]+)/\S{12,}")
 
 
@@ -22,6 +22,16 @@ def require_texts_shown(study: Study) -> None:
         raise Unavailable(
             "Accounts are pseudonymous, so posts are left out: their words would find them."
         )
+
+
+def writers(data: Dataset, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """Whose words these posts are: a repost's are those of the account reposted, if it is known."""
+    posts = data.posts
+    return np.where(posts.kind[rows] == REPOST, posts.target[rows], posts.author[rows])
+
+
+def shown_text(text: str) -> str:
+    return shortened(_LONG_LINK.sub(r"\1/…", text), _LONGEST_SHOWN)
 
 
 def post_table(study: Study, posts: np.ndarray) -> pd.DataFrame:
@@ -42,10 +52,10 @@ def post_table(study: Study, posts: np.ndarray) -> pd.DataFrame:
 def post_card(study: Study, post: int, footer: str) -> Post:
     require_texts_shown(study)
     data, time = study.data, study.data.posts.time[post]
-    text = _LONG_LINK.sub(r"\1/…", data.texts[int(data.posts.text[post])].as_py())
+    writer = writers(data, np.array([post]))[0]
     return Post(
-        account_cell(study, data.posts.author[post]),
+        Cell("Unknown author") if writer == NONE else account_cell(study, writer),
         "" if time == NO_TIME else spell(data.local(time).replace(second=0)),
-        [shortened(text, _LONGEST_SHOWN)],
+        [shown_text(data.texts[int(data.posts.text[post])].as_py())],
         footer,
     )

@@ -12,8 +12,10 @@ FEATURE = Feature(
             (
                 rates.switching,
                 flows.side_flows,
-                rates.switch_noise,
                 lists.side_switchers,
+            ),
+            more=(
+                rates.switch_noise,
                 flows.community_flows,
                 maps.first_period_map,
                 maps.second_period_map,

@@ -15,7 +15,7 @@ from polardash.features.switchers.methods.consensus import consensus
 from polardash.features.switchers.methods.moves import Moves, Placement, moves, placement
 from polardash.features.switchers.methods.switching import Switching, find_switching
 from polardash.features.timeline.methods.structure import shuffled_within
-from polardash.features.timeline.stages import time_span, timed_ties
+from polardash.features.timeline.span import time_span, timed_ties
 from polardash.methods.graph import Graph, adjacency, largest_component
 from polardash.methods.layout import layout
 from polardash.methods.windows import DAY, day_start
@@ -54,21 +54,27 @@ class CommunityMoves:
     leaders: np.ndarray
 
 
-def read_periods(data: Dataset, *days: str) -> Periods:
-    """From the values of PERIOD_OPTIONS. What is not given makes two halves of the time span."""
-    first, last = time_span(data)
+def read_periods(data: Dataset, *days: str, within: tuple[int, int] | None = None) -> Periods:
+    """From the values of PERIOD_OPTIONS. What is not given makes two halves of the time span.
+
+    `within` is the first and the last second that the periods may hold.
+    """
+    first, last = within or time_span(data)
     if first == last:
         raise Unavailable("All the posts have the same time, so there are no periods to compare.")
     start, early_end, late_start, end = (
         _instant(data, day, closing=place % 2 == 1) for place, day in enumerate(days)
     )
     start, end = first if start is None else start, last if end is None else end
+    if within:
+        start, end = max(start, first), min(end, last)
     if early_end is None:
         early_end = (_middle(data, start, end) if late_start is None else late_start) - 1
     late_start = early_end + 1 if late_start is None else late_start
     if not start <= early_end < late_start <= end:
         raise InputError(
             "Each period must start before it ends, and the first must end before the second."
+            + (" Both must reach into the filter's dates." if within else "")
         )
     return Periods((start, early_end), (late_start, end))
 
@@ -94,7 +100,7 @@ def _instant(data: Dataset, given: str, closing: bool) -> int | None:
         ) from None
     if closing and len(given) <= len("2020-11-03"):
         moment = moment.replace(hour=23, minute=59)
-    if closing and not moment.second:
+    if closing and len(given) <= len("2020-11-03T18:30"):
         moment = moment.replace(second=59)
     return int(moment.replace(tzinfo=moment.tzinfo or ZoneInfo(data.facts.timezone)).timestamp())
 

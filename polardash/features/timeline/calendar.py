@@ -1,8 +1,9 @@
-"""Windows as a reader sees them: their names, links and time axis, and bars of counts by side."""
+"""Windows as a reader sees them: their names, links and time axis, and bars of counts by camp."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,25 +11,69 @@ import pandas as pd
 
 from polardash.charts.plots import Chart, Figure, axis, hover
 from polardash.charts.wording import counted, sentence
-from polardash.core.dates import spell
+from polardash.core.dataset import Dataset
+from polardash.core.dates import Dates, spell
 from polardash.core.study import Study
-from polardash.features.camps.side_names import sides_of
-from polardash.methods.counting import by_side
+from polardash.features.camps.camp_counts import camps_and_rest
 from polardash.methods.windows import DAY, Windows
+
+_MOST_BARS_WITH_GAPS = 200
+
+
+def spell_stretch(data: Dataset, start: int, stop: int) -> str:
+    """From one second up to another, with times of day unless these are whole days."""
+    first, last, end = data.local(start), data.local(stop - 1).date(), data.local(stop)
+    if _starts_a_day(data, start) and _starts_a_day(data, stop):
+        if first.date() == last:
+            return spell(last)
+        if first.year != last.year:
+            return f"{spell(first.date())} to {spell(last)}"
+        month = "" if first.month == last.month else f" {first:%b}"
+        return f"{first.day}{month} to {spell(last)}"
+    clock = "midnight" if end.time() == time.min else f"{end:%H:%M}"
+    ending = clock if first.date() == last else f"{spell(last)}, {clock}"
+    return f"{spell(first.date())}, {first:%H:%M} to {ending}"
+
+
+def stretch_link(study: Study, start: int, stop: int, page: str | None = None, **more: str) -> str:
+    """A link that filters to exactly this stretch."""
+    data = study.data
+
+    def end(second: int, inside: int) -> str:
+        if _starts_a_day(data, second):
+            return data.local(inside).date().isoformat()
+        moment = data.local(second)
+        # The hour that repeats when summer time ends needs its offset.
+        moment = moment if moment.fold else moment.replace(tzinfo=None)
+        return moment.isoformat(timespec="seconds" if moment.second else "minutes")
+
+    ends = {"from": end(start, start), "to": end(stop, stop - 1)}
+    return study.selection.link(page, **ends, **more)
+
+
+def _starts_a_day(data: Dataset, second: int) -> bool:
+    return data.local(second).date() != data.local(second - 1).date()
 
 
 @dataclass(frozen=True)
 class Calendar:
+    """A window that the study's dates cut is named, and linked, as the part that is left."""
+
     study: Study
     windows: Windows
 
     @cached_property
-    def starts(self) -> list[datetime]:
-        return [self.study.data.local(edge) for edge in self.windows.edges[:-1]]
+    def edges(self) -> np.ndarray:
+        dates = Dates.of(self.study.selection, self.study.data)
+        return self.windows.edges.clip(dates.start, dates.stop)
 
     @cached_property
-    def ends(self) -> list[datetime]:
-        return [self.study.data.local(edge - 1) for edge in self.windows.edges[1:]]
+    def whole(self) -> np.ndarray:
+        return np.diff(self.edges) == np.diff(self.windows.edges)
+
+    @cached_property
+    def starts(self) -> list[datetime]:
+        return [self.study.data.local(edge) for edge in self.windows.edges[:-1]]
 
     @cached_property
     def x(self) -> list[str]:
@@ -37,108 +82,100 @@ class Calendar:
 
     @cached_property
     def spelled(self) -> list[str]:
-        return [self.stretch(place, place + 1) for place in range(len(self.windows))]
+        return [self._name(place) for place in range(len(self.windows))]
 
     @cached_property
     def links(self) -> list[str]:
-        return [self.link(place, place + 1) for place in range(len(self.windows))]
+        return [stretch_link(self.study, *ends) for ends in pairwise(self.edges.tolist())]
+
+    @property
+    def unit(self) -> str:
+        return self.windows.unit
 
     @property
     def zone(self) -> str:
         return f"{self.study.data.facts.timezone.replace('_', ' ')} time"
 
-    def stretch(self, start: int, stop: int) -> str:
-        first, last, unit = self.starts[start], self.ends[stop - 1], self.windows.unit
-        if stop == start + 1 and unit in ("week", "month", "year"):
-            forms = {"month": f"{first:%B %Y}", "year": f"{first:%Y}"}
-            return forms.get(unit, f"the week from {spell(first)}")
-        if stop == start + 1 and self.windows.within_a_day:
-            return f"{spell(first)}, {first:%H:%M}"
-        return spell_span(first, last, self.windows.within_a_day)
+    def _name(self, place: int) -> str:
+        first = self.starts[place]
+        if not self.whole[place] or self.unit in ("hour", "day"):
+            return spell_stretch(self.study.data, *self.edges[place : place + 2].tolist())
+        if self.unit == "minute":
+            return spell(first)
+        if self.unit == "week":
+            return f"the week from {spell(first.date())}"
+        return f"{first:%B %Y}" if self.unit == "month" else f"{first:%Y}"
 
-    def link(self, start: int, stop: int, page: str | None = None, **more: str) -> str:
-        days = {"from": self.starts[start].date(), "to": self.ends[stop - 1].date()}
-        return self.study.selection.link(page, **days, **more)
+    def touching(self, start: int, stop: int) -> slice:
+        """The windows that a stretch of time reaches into."""
+        first = max(int(self.edges.searchsorted(start, "right")) - 1, 0)
+        return slice(first, min(int(self.edges.searchsorted(stop)), len(self.windows)))
 
     def table(self, columns: dict[str, Any]) -> pd.DataFrame:
-        starts = [s.isoformat() if self.windows.within_a_day else s.date() for s in self.starts]
-        return pd.DataFrame({self.windows.unit: starts} | columns)
+        data, edges = self.study.data, self.edges[:-1]
+        by_clock = self.windows.within_a_day or not _starts_a_day(data, edges[0])
+        starts = [s.isoformat() if by_clock else s.date() for s in map(data.local, edges)]
+        return pd.DataFrame({self.unit: starts} | columns)
 
     def axis(self, **more: Any) -> Figure:
         days = (self.windows.edges[-1] - self.windows.edges[0]) / DAY
         ticks: Figure = {"tickformat": "%-d %b" if days < 250 else "%b %Y"}
         if self.windows.within_a_day and days < 7:
             ticks = {"tickformat": "%H:%M\n%-d %b"}
-        elif len(self.windows) < 8 and days < 8:
-            ticks["dtick"] = 1000 * DAY
+        if len(self.windows) < 8:
+            ticks["tickvals"] = self.x[:: 1 + len(self.windows) // 5]
         return axis(type="date", showgrid=False, tickangle=0, **ticks | more)
 
     @property
     def extent(self) -> list[str]:
-        return self._around(0, len(self.windows))
+        return self._around(slice(0, len(self.windows)))
 
-    def band(self, start: int, stop: int) -> Figure:
+    def band(self, windows: slice) -> Figure:
         """A shaded stretch of the plot."""
-        x0, x1 = self._around(start, stop)
+        x0, x1 = self._around(windows)
         paint = {"fillcolor": "rgba(150,150,140,0.2)", "line": {"width": 0}, "layer": "below"}
         return {"type": "rect", "x0": x0, "x1": x1, "y0": 0, "y1": 1, "yref": "paper", **paint}
 
-    def _around(self, start: int, stop: int) -> list[str]:
+    def _around(self, windows: slice) -> list[str]:
         """A window is drawn around its start."""
-        half = (self.ends[0] - self.starts[0]) / 2
-        ends = self.starts[start] - half, self.starts[stop - 1] + half
+        half = (self.study.data.local(self.windows.edges[1] - 1) - self.starts[0]) / 2
+        ends = self.starts[windows.start] - half, self.starts[windows.stop - 1] + half
         return [moment.replace(tzinfo=None).isoformat(" ", "seconds") for moment in ends]
 
 
-def spell_span(first: datetime, last: datetime, clock: bool = False) -> str:
-    if clock:
-        same_day = first.date() == last.date()
-        return (
-            f"{spell(first)}, {first:%H:%M} to {'' if same_day else spell(last) + ', '}{last:%H:%M}"
-        )
-    if first.date() == last.date():
-        return spell(first)
-    if first.year != last.year:
-        return f"{spell(first)} to {spell(last)}"
-    return f"{first.day}{'' if first.month == last.month else f' {first:%b}'} to {spell(last)}"
+def camp_columns(study: Study, counts: np.ndarray, prefix: str = "") -> dict[str, np.ndarray]:
+    """For a table, from counts with a column per camp."""
+    return {f"{prefix}{camp.name}": counts[:, camp.number] for camp in camps_and_rest(study)}
 
 
-def side_names(study: Study) -> dict[int, str]:
-    return {pole: sides_of(study).name(pole) or "No side" for pole in (-1, 1, 0)}
-
-
-def side_counts(window: np.ndarray, side: np.ndarray, count: int) -> dict[int, np.ndarray]:
-    counts = by_side(window, side, count)
-    return {pole: counts[:, pole + 1].astype(np.int64) for pole in (-1, 1, 0)}
-
-
-def side_bars(calendar: Calendar, counts: dict[int, np.ndarray], noun: str, height: int) -> Chart:
+def camp_bars(calendar: Calendar, counts: np.ndarray, noun: str, height: int) -> Chart:
     """Stacked bars that set the date filter when they are clicked or dragged across."""
-    sides = sides_of(calendar.study)
+    camps = camps_and_rest(calendar.study)
     traces = [
         {
             "type": "bar",
-            "name": name,
+            "name": camp.name,
             "x": calendar.x,
-            "y": counts[pole].tolist(),
-            "marker": {"color": sides.color(pole), "line": {"width": 0}},
+            "y": counts[:, camp.number].tolist(),
+            "marker": {"color": camp.color, "line": {"width": 0}},
             "customdata": calendar.links,
+            "showlegend": len(camps) > 1,
             **hover(
                 [
-                    f"{sentence(when)}\n{name}: {counted(n, noun)}"
-                    for when, n in zip(calendar.spelled, counts[pole], strict=True)
+                    f"{sentence(when)}\n{camp.name}: {counted(n, noun)}"
+                    for when, n in zip(calendar.spelled, counts[:, camp.number], strict=True)
                 ]
             ),
         }
-        for pole, name in side_names(calendar.study).items()
-        if counts[pole].any()
+        for camp in camps
+        if counts[:, camp.number].any()
     ]
     layout = {
         "barmode": "stack",
-        "bargap": 0.15 if len(calendar.windows) <= 200 else 0,
+        "bargap": 0.15 if len(calendar.windows) <= _MOST_BARS_WITH_GAPS else 0,
         "showlegend": True,
         "xaxis": calendar.axis(),
-        "yaxis": axis(f"{sentence(noun)}s per {calendar.windows.unit}"),
+        "yaxis": axis(f"{sentence(noun)}s per {calendar.unit}"),
         "dragmode": "select",
         "selectdirection": "h",
         "meta": {"brush": True},

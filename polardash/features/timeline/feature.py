@@ -5,9 +5,11 @@ from polardash.core.panel import HOW_CHANGING, Page
 from polardash.features.timeline import series
 from polardash.features.timeline.panels import (
     attention,
+    crossing,
     effects,
     ideology_over_time,
     measures_over_time,
+    spike_contents,
 )
 
 FEATURE = Feature(
@@ -17,8 +19,11 @@ FEATURE = Feature(
             HOW_CHANGING,
             (
                 attention.attention,
-                attention.spike_words,
-                attention.spike_posts,
+                spike_contents.spike_words,
+                crossing.crossing_over_time,
+                spike_contents.spike_posts,
+            ),
+            more=(
                 measures_over_time.controversy_over_time,
                 measures_over_time.measures_over_time,
                 effects.spike_effects,
@@ -29,6 +34,6 @@ FEATURE = Feature(
             ),
         ),
     ),
-    tables={"windows": series.window_rows, "spikes": attention.spike_rows},
+    tables={"windows": series.window_rows, "spikes": spike_contents.spike_rows},
     options=("drift", "spike"),
 )

@@ -1,7 +1,7 @@
-"""What the Timeline's panels share: the windows, the attention in each, and the spikes.
+"""The windows in which the network and the words are measured.
 
-The dates of the filter only choose which windows are shown. What is normal, and who is new, is
-judged on all of time, so that a spike is still one after zooming in on it.
+The filter's dates only choose which are shown. Who is new is judged on all of time, and a window
+that the dates cut is not measured.
 """
 
 from dataclasses import dataclass, replace
@@ -9,21 +9,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from polardash.charts.plots import Figure
-from polardash.core.dataset import rows_of
-from polardash.core.memoize import per_selection, per_view
-from polardash.core.panel import Choice
-from polardash.core.selected import selected_posts
+from polardash.core.memoize import per_view
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.camps import accounts
-from polardash.features.timeline.calendar import Calendar, side_counts
-from polardash.features.timeline.methods.spikes import Spikes, attention_spikes
-from polardash.features.timeline.stages import NO_TIMES, timeline
-from polardash.methods.counting import marked
-from polardash.methods.windows import Windows
-
-_FEW_POSTS = 2
-_CYCLES = {"hour": 24, "day": 7}
+from polardash.features.timeline.calendar import Calendar
+from polardash.features.timeline.span import window_units
+from polardash.features.timeline.spike_search import holding_spikes, shown_spikes
+from polardash.features.timeline.stages import timeline
+from polardash.features.timeline.volume import (
+    selected_times,
+    shown_span,
+    undated,
+    visits,
+    window_choice,
+)
+from polardash.methods.counting import occurrences
+from polardash.methods.windows import UNITS, Windows
 
 
 @dataclass(frozen=True)
@@ -34,84 +35,40 @@ class Frame:
     shown: slice
     posts: np.ndarray
     accounts: np.ndarray
-    spikes: Spikes
+    in_spike: np.ndarray
+    bands: list[Figure]
 
     @property
     def unit(self) -> str:
-        return self.calendar.windows.unit
+        return self.calendar.unit
 
-    @property
-    def bands(self) -> list[Figure]:
-        return [self.calendar.band(*run) for run in self.spikes.runs]
-
-    def from_nothing(self, start: int, stop: int) -> bool:
-        """Whether the normal is too near zero for a multiple of it to mean anything."""
-        return bool(self.spikes.normal[start:stop].mean() < _FEW_POSTS)
-
-    def rise(self, start: int, stop: int) -> float:
-        """How many times the normal number of posts these windows hold."""
-        return self.posts[start:stop].sum() / self.spikes.normal[start:stop].sum()
-
-
-def window_choice(study: Study) -> Choice:
-    return Choice("window", "Window", {u: f"{u.capitalize()}s" for u in study.get(timeline).units})
-
-
-def undated(study: Study) -> Study:
-    return study.without("from", "to")
+    def of_whole_windows(self, values: np.ndarray) -> np.ndarray:
+        """From values for all windows, along the last axis."""
+        return np.where(self.calendar.whole, values[..., self.shown], np.nan)
 
 
 @per_view
-def post_windows(study: Study) -> np.ndarray:
-    """The window of each selected post, in order. Those without a time come first, as −1."""
-    selected_posts(study)
-    window = study.scope.of_posts(study.get(timeline).window)
-    if window[-1] < 0:
-        raise Unavailable(NO_TIMES)
-    return window
-
-
-def posts_in(study: Study, start: int, stop: int) -> np.ndarray:
-    """The selected posts in a run of windows."""
-    window = post_windows(study)
-    return study.scope.posts[slice(*window.searchsorted(np.array([start, stop], window.dtype)))]
-
-
-@per_view
-def visits(study: Study) -> tuple[np.ndarray, np.ndarray]:
-    """The window and the author of each visit in which a selected post was made."""
-    line = study.get(timeline)
-    seen = rows_of(marked(study.scope.of_posts(line.visit), len(line.visit_window)))
-    return line.visit_window[seen], line.visit_author[seen]
-
-
-@per_selection
-def volume(study: Study) -> dict[str, dict[int, np.ndarray]]:
-    """Posts and active accounts, per side, in every window."""
-    count, (window, author) = len(study.get(timeline).windows), visits(study)
-    return {
-        "posts": side_counts(post_windows(study), accounts.selected_sides(study), count),
-        "accounts": side_counts(window, accounts.side(study)[author], count),
-    }
+def measured(study: Study) -> Study:
+    """The view that the stages run on: all of time, in the windows nearest to those shown."""
+    unit, units = window_choice(study).of(study), window_units(study.data)
+    unit = unit if unit in units else min(units, key=UNITS.__getitem__)
+    wider = undated(study)
+    return wider.view(wider.selection.change({"window": None if unit == units[0] else unit}))
 
 
 @per_view
 def frame_of(study: Study) -> Frame:
-    windows = study.get(timeline).windows
-    post_windows(study)
-    posts, active = (np.sum(list(c.values()), axis=0) for c in volume(undated(study)).values())
-    collected = np.diff(study.data.posts.time.searchsorted(windows.edges)) > 0
-    spikes = attention_spikes(posts, active, collected, _CYCLES.get(windows.unit, 1))
-    calendar, shown = within_dates(study, windows)
-    here = Spikes(spikes.normal[shown], spikes.flagged[shown])
-    return Frame(calendar, shown, posts[shown], active[shown], here)
-
-
-def within_dates(study: Study, windows: Windows) -> tuple[Calendar, slice]:
-    """The windows that the filter's dates touch."""
-    dates, starts = study.scope.dates, windows.edges[:-1]
-    start = max(int(starts.searchsorted(dates.start, "right")) - 1, 0)
-    stop = int(starts.searchsorted(dates.stop))
-    shown = Windows(windows.unit, windows.edges[start : stop + 1])
-    # A copy of the view, which keeps this calendar and should not be kept alive by it.
-    return Calendar(replace(study), shown), slice(start, stop)
+    windows = measured(study).get(timeline)
+    start, last = windows.of(np.array(shown_span(study))).tolist()
+    if min(start, last) < 0:
+        raise Unavailable("These posts are dated far from the rest, so they are not measured.")
+    calendar = Calendar(replace(study), Windows(windows.unit, windows.edges[start : last + 2]))
+    spikes = [calendar.touching(spike.start, spike.stop) for spike in shown_spikes(study)]
+    return Frame(
+        calendar,
+        slice(start, last + 1),
+        np.diff(selected_times(study).searchsorted(calendar.edges)),
+        occurrences(visits(study, calendar)[0], len(calendar.windows)),
+        holding_spikes(study, calendar),
+        list(map(calendar.band, spikes)),
+    )

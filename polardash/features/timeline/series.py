@@ -17,7 +17,7 @@ from polardash.features.controversy.methods.band import compare
 from polardash.features.controversy.methods.estimate import Estimate
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.timeline.calendar import Calendar
-from polardash.features.timeline.frame import frame_of, undated
+from polardash.features.timeline.frame import frame_of, measured
 from polardash.features.timeline.stages import window_controversy, window_measures
 
 
@@ -43,23 +43,28 @@ class Series:
 
 
 def _described(noun: str) -> dict[str, tuple[str, str, str]]:
+    of_ties = f"Share of {noun}"
     return {
         "newcomers": ("Newcomers", "the share of newcomers", "Share of accounts"),
-        "core_users": ("Core users", "the share of core users", "Share of accounts"),
-        "crossing": (f"Cross-side {noun}", f"the cross-side share of {noun}", f"Share of {noun}"),
+        "core_users": ("Regulars", "the share of regulars", "Share of accounts"),
+        "crossing": (f"{noun.capitalize()} that cross", f"the share of {noun} that cross", of_ties),
         "reply_crossing": (
-            "Cross-side replies",
-            "the cross-side share of replies",
+            "Replies that cross",
+            "the share of replies that cross",
             "Share of replies",
         ),
-        "openness": ("Core–periphery openness", "core–periphery openness", "Ratio to random"),
-        "periphery_to_core": (
-            "Hierarchy: periphery to core",
-            "the flow to the core",
-            f"Share of {noun}",
+        "openness": (
+            "Regulars mixing with others",
+            "contact between regulars and others",
+            "Ratio to random",
         ),
-        "gini": ("Hierarchy: concentration", f"the concentration of {noun}", "Gini index"),
-        "vocabulary": ("Vocabulary distance", "the distance between vocabularies", "Bits"),
+        "periphery_to_core": (
+            "From others to regulars",
+            "attention to the regulars",
+            of_ties,
+        ),
+        "gini": (f"Concentration of {noun}", "the focus on a few accounts", "Gini index"),
+        "vocabulary": ("Difference in words", "the difference in the sides' words", "Bits"),
     }
 
 
@@ -72,26 +77,27 @@ def null_band(observed: np.ndarray, draws: np.ndarray) -> pd.DataFrame:
 
 @per_view
 def controversy_band(study: Study) -> pd.DataFrame:
-    shown = frame_of(study).shown
-    undated(study).get(window_measures)  # One job at a time, so that a request waits only once.
-    scores = undated(study).get(window_controversy)[:, shown]
+    scores = frame_of(study).of_whole_windows(measured(study).get(window_controversy))
     return null_band(scores[0], scores[1:]).clip(-1, 1)
 
 
 @per_view
 def structure_series(study: Study) -> list[Series]:
     """Those that some shown window has enough data for."""
-    shown, found = frame_of(study).shown, undated(study).get(window_measures)
+    shown, found = frame_of(study).of_whole_windows, measured(study).get(window_measures)
     described = _described(tie_noun(study))
     if study.settings.relation == "reply":
         del described["reply_crossing"]
     series = [
-        Series(n, *words, found.observed[n][shown], found.expected[n][shown], n == "newcomers")
+        Series(n, *words, shown(found.observed[n]), shown(found.expected[n]), n == "newcomers")
         for n, words in described.items()
-        if n in found.observed and not np.isnan(found.observed[n][shown]).all()
+        if n in found.observed and not np.isnan(shown(found.observed[n])).all()
     ]
     if not series:
-        raise Unavailable("No window holds enough posts to measure. Choose longer windows.")
+        raise Unavailable(
+            f"No whole {frame_of(study).unit} here holds enough posts to measure. Choose other "
+            "windows, or widen the filter."
+        )
     return series
 
 
@@ -162,13 +168,13 @@ def band_trace(calendar: Calendar, band: pd.DataFrame, name: str) -> Figure:
 
 def window_rows(study: Study) -> pd.DataFrame:
     """Every measure of every shown window."""
-    frame, found = frame_of(study), undated(study).get(window_measures)
-    columns = {"posts": frame.posts, "accounts": frame.accounts, "spike": frame.spikes.flagged}
+    frame, found = frame_of(study), measured(study).get(window_measures)
+    columns = {"posts": frame.posts, "accounts": frame.accounts, "spike": frame.in_spike}
     with suppress(Unavailable):
         band = controversy_band(study).add_prefix("controversy_")
         columns |= {name.removesuffix("_observed"): band[name].to_numpy() for name in band}
     for name, values in found.observed.items():
-        columns[name] = values[frame.shown]
+        columns[name] = frame.of_whole_windows(values)
         if name in found.expected:
-            columns[f"{name}_by_chance"] = found.expected[name][frame.shown]
+            columns[f"{name}_by_chance"] = frame.of_whole_windows(found.expected[name])
     return frame.calendar.table(columns)

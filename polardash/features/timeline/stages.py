@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from polardash.core.dataset import NO_TIME, NONE, REPOST, Dataset, Ties
+from polardash.core.dataset import NONE, REPOST, Dataset, Ties
 from polardash.core.privacy import fixed_terms
 from polardash.core.scope import Scope
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
+from polardash.features.camps.camp_stages import AccountCamps
 from polardash.features.camps.stages import Scores
 from polardash.features.controversy.methods.nulls import TIES_ACROSS_DRAWS
 from polardash.features.ideology.rating_stages import LinkRatings
@@ -19,25 +20,14 @@ from polardash.features.timeline.methods import structure
 from polardash.features.timeline.methods import window_controversy as divide
 from polardash.features.timeline.methods.drift import Drift, drift
 from polardash.features.timeline.methods.lexicon import Lexicon, lexicon_by_window
-from polardash.methods.windows import DAY, HOUR, UNITS, Windows, calendar_windows, suitable_unit
+from polardash.features.timeline.span import time_span, timed_ties, window_units
+from polardash.methods.counting import marked
+from polardash.methods.windows import Windows, calendar_windows, suitable_unit
 from polardash.parallel import spread
 
-NO_TIMES = "These posts have no times. Import them with a time column."
-USUAL_WINDOWS, MOST_WINDOWS, DRIFT_WINDOWS = 200, 2000, 20
+DRIFT_WINDOWS = 20
 TIME_SHUFFLES = 4
 FEWEST_NULLS, MOST_NULLS = 4, 8
-
-
-@dataclass(frozen=True)
-class Timeline:
-    """`window` is each post's, or −1. A visit is one author in one window."""
-
-    units: list[str]
-    windows: Windows
-    window: np.ndarray
-    visit: np.ndarray
-    visit_window: np.ndarray
-    visit_author: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -65,26 +55,6 @@ class ScoreDrift:
     dimensions: dict[str, Drift]
 
 
-def time_span(data: Dataset) -> tuple[int, int]:
-    if data.time_span is None:
-        raise Unavailable(NO_TIMES)
-    return data.time_span
-
-
-def window_units(data: Dataset) -> list[str]:
-    """The units that the span can be cut into, the default first."""
-    first, last = time_span(data)
-    # Times that all fall at one hour of the day, give or take summer time, are really dates.
-    clock = (data.posts.time[data.posts.time != NO_TIME] - first + HOUR) % DAY
-    dates_only = (
-        not (clock % HOUR).any() and clock.max() <= 2 * HOUR and not 0 < last - first < DAY / 2
-    )
-    finest = suitable_unit(first, last, MOST_WINDOWS, "day" if dates_only else "minute")
-    usual = suitable_unit(first, last, USUAL_WINDOWS, finest)
-    fitting = [unit for unit, length in UNITS.items() if UNITS[finest] <= length <= last - first]
-    return list(dict.fromkeys([usual, *fitting]))
-
-
 def _windows(data: Dataset, unit: str) -> Windows:
     if unit not in (units := window_units(data)):
         raise Unavailable(f"For this span of time, the window must be one of {', '.join(units)}.")
@@ -92,41 +62,30 @@ def _windows(data: Dataset, unit: str) -> Windows:
 
 
 @stage("Cutting time into windows", text=fixed_terms)
-def timeline(data: Dataset, option_window: str) -> Timeline:
-    windows = _windows(data, option_window or window_units(data)[0])
-    window = windows.of_sorted(data.posts.time)
-    timed = window >= 0
-    pairs = window[timed].astype(np.int64) * data.account_count + data.posts.author[timed]
-    visit = np.full(len(window), NONE, np.int32)
-    keys, visit[timed] = np.unique(pairs, return_inverse=True)
-    at, author = np.array(np.divmod(keys, data.account_count), np.int32)
-    return Timeline(window_units(data), windows, window, visit, at, author)
+def timeline(data: Dataset, option_window: str) -> Windows:
+    return _windows(data, option_window or window_units(data)[0])
 
 
-def timed_ties(data: Dataset, relation: str) -> Ties:
-    ties = data.ties(relation)
-    return ties.where((data.posts.time[ties.post] != NO_TIME) & (ties.weight > 0))
-
-
-def _selected(scope: Scope, timeline: Timeline) -> np.ndarray:
-    chosen = np.zeros(len(timeline.window), bool)
-    chosen[scope.posts] = True
-    return chosen & (timeline.window >= 0)
+def _selected(scope: Scope, window: np.ndarray) -> np.ndarray:
+    return marked(scope.posts, len(window)) & (window >= 0)
 
 
 @stage("Measuring each window", text=fixed_terms)
 def window_measures(
     data: Dataset,
     scope: Scope,
-    timeline: Timeline,
+    timeline: Windows,
     relation: str,
     seed: int,
     scores: Scores | None = None,
+    account_camps: AccountCamps | None = None,
     terms: Terms | None = None,
     word_kinds: WordKinds | None = None,
 ) -> WindowMeasures:
-    posts, count, chosen = data.posts, len(timeline.windows), _selected(scope, timeline)
-    rows, timed = np.flatnonzero(chosen), np.flatnonzero(timeline.window >= 0)
+    posts, count, actual = data.posts, len(timeline), timeline.of_sorted(data.posts.time)
+    chosen = _selected(scope, actual)
+    rows, timed = np.flatnonzero(chosen), np.flatnonzero(actual >= 0)
+    camp = account_camps.camp if account_camps else np.zeros(data.account_count, np.int8)
     side = scores.side if scores else np.zeros(data.account_count, np.int8)
     everyone = timed_ties(data, relation)
     core = structure.core_accounts(
@@ -137,23 +96,23 @@ def window_measures(
     ties, replies = (t.where(chosen[t.post]) for t in (everyone, timed_ties(data, "reply")))
     ties = ties if data.facts.directed else ties.both_ways()
 
-    visits = structure.visits(timeline.window[rows], posts.author[rows], count)
+    visits = structure.visits(actual[rows], posts.author[rows], count)
 
     def measure(window: np.ndarray, visits: tuple[np.ndarray, np.ndarray]) -> dict[str, np.ndarray]:
         found = structure.participation(*visits, core, count)
         for name, t in (("crossing", ties), ("reply_crossing", replies)):
-            ends = side[t.source], side[t.target]
+            ends = camp[t.source], camp[t.target]
             found[name] = structure.crossing(window[t.post], *ends, t.weight, count)
         return found | structure.core_and_periphery(
             window[ties.post], ties.source, ties.target, ties.weight, core, count
         )
 
     def shuffled(random: np.random.Generator) -> np.ndarray:
-        window = timeline.window.copy()
+        window = actual.copy()
         window[rows] = window[rows[structure.shuffled_within(posts.kind[rows], random)]]
         return window
 
-    observed, random = measure(timeline.window, visits), np.random.default_rng(seed)
+    observed, random = measure(actual, visits), np.random.default_rng(seed)
     draws = [
         measure(shuffled(random), structure.traded_visits(*visits, count, random))
         for _ in range(TIME_SHUFFLES)
@@ -172,23 +131,24 @@ def window_measures(
 def _lexicon(
     data: Dataset,
     rows: np.ndarray,
-    timeline: Timeline,
+    timeline: Windows,
     side: np.ndarray,
     content: sparse.csr_array,
     seed: int,
 ) -> Lexicon:
     """A text counts once in a window, for the side of the account that wrote it."""
-    posts, count = data.posts, len(timeline.windows)
+    posts, count = data.posts, len(timeline)
     writer = np.where(posts.kind[rows] == REPOST, posts.target[rows], posts.author[rows])
     usable = (posts.text[rows] != NONE) & (writer != NONE) & (side[writer] != 0)
     rows, right = rows[usable], side[writer[usable]] > 0
-    window, key = structure.visits(timeline.window[rows], 2 * posts.text[rows] + right, count)
+    window = timeline.of_sorted(posts.time[rows])
+    window, key = structure.visits(window, 2 * posts.text[rows] + right, count)
     return lexicon_by_window(content[key // 2], window, 2 * (key % 2) - 1, count, seed)
 
 
 @stage("Rewiring the conversation for the null")
 def rewired_conversations(
-    data: Dataset, timeline: Timeline, scores: Scores, relation: str, seed: int
+    data: Dataset, timeline: Windows, scores: Scores, relation: str, seed: int
 ) -> RewiredConversations:
     ties = timed_ties(data, relation)
     if len(ties.post) < 2 * divide.FEWEST_TIES_PER_SIDE:
@@ -197,7 +157,8 @@ def rewired_conversations(
     # Sides that were fitted to the network flatter it, so each draw gets sides fitted to itself.
     fitted = any(source.name == "network" and source.weight for source in scores.sources)
 
-    window, directed, accounts = timeline.window[ties.post], data.facts.directed, data.account_count
+    window = timeline.of(data.posts.time[ties.post])
+    directed, accounts = data.facts.directed, data.account_count
     fixed = None if fitted else scores.side
 
     def draw(draw_seed: int) -> tuple[np.ndarray, ...]:
@@ -212,16 +173,15 @@ def rewired_conversations(
 def window_controversy(
     data: Dataset,
     scope: Scope,
-    timeline: Timeline,
+    timeline: Windows,
     scores: Scores,
     rewired_conversations: RewiredConversations,
     relation: str,
 ) -> np.ndarray:
     """A column per window. Row 0 is observed, and the others are the null's draws."""
     ties, null = timed_ties(data, relation), rewired_conversations
-    keep = _selected(scope, timeline)[ties.post]
-
-    window, count, directed = timeline.window, len(timeline.windows), data.facts.directed
+    window = timeline.of_sorted(data.posts.time)
+    keep, count, directed = _selected(scope, window)[ties.post], len(timeline), data.facts.directed
 
     def score(conversation: tuple[np.ndarray, np.ndarray, np.ndarray]) -> np.ndarray:
         source, target, side = conversation
@@ -243,7 +203,7 @@ def window_drift(
     units = window_units(data)
     coarse = suitable_unit(*time_span(data), DRIFT_WINDOWS, units[0])
     windows = _windows(data, option_window or (coarse if coarse in units else units[0]))
-    rows = np.flatnonzero(data.posts.time != NO_TIME)
+    rows = np.arange(*data.posts.time.searchsorted(windows.edges[[0, -1]]))
     window, author = windows.of_sorted(data.posts.time[rows]), data.posts.author[rows]
     dimensions = {}
     for name in link_ratings.rating:

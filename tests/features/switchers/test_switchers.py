@@ -14,7 +14,8 @@ from polardash.features.switchers.prediction_stages import (
     first_period_topics,
 )
 from polardash.features.switchers.stages import periods
-from tests.support import plant
+from tests.answers import answer, following
+from tests.support import plant, two_camps
 
 SWITCH_DAY = "2024-02-20"
 
@@ -72,16 +73,42 @@ def test_the_evidence_is_the_accounts_own_reposts(planted):
 
 
 def test_shuffled_times_show_no_switching_beyond_noise(planted, planted_folder):
-    assert "changed side, where noise alone" in planted.finding("switching")
+    assert "changed side, where chance alone" in planted.finding("switching")
     posts = read_posts(planted_folder)
     shuffled = polardash.load(posts.assign(time=np.random.default_rng(0).permutation(posts.time)))
     for panel in ("switching", "community_switchers"):
-        assert shuffled.finding(panel).startswith("There is no switching beyond noise")
+        assert shuffled.finding(panel).endswith("which chance alone could explain.")
 
 
 def test_two_periods_before_the_switch_show_none(planted):
     finding = planted.finding("switching", before_to="2024-02-09", after_to="2024-02-19")
-    assert finding.startswith("There is no switching beyond noise")
+    assert finding.endswith("which chance alone could explain.")
+
+
+def test_the_date_filter_bounds_the_periods(planted):
+    early = planted.filter(end="2024-02-19")
+    assert answer(early, "switching").basis == "1 to 25 Jan 2024 against 26 Jan to 19 Feb 2024"
+    assert early.finding("switching") == planted.finding("switching", after_to="2024-02-19")
+    assert "reach into the filter's dates" in early.finding("switching", after_from="2024-03-01")
+
+
+@pytest.mark.parametrize("stray", ["1970-01-01T00:00:00Z", "2023-01-05T00:00:00Z"])
+def test_a_stray_date_changes_no_switcher(stray):
+    days = [two_camps(day).assign(time=f"2024-01-0{day}T12:00:00Z") for day in (1, 9)]
+    days[1] = days[1].replace({"source": {"l0": "r0", "r0": "l0"}})
+    edges = pd.concat([*days, pd.DataFrame([{"source": "l5", "target": "l6", "time": stray}])])
+    assert set(polardash.load(edges).table("switchers").account) == {"l0", "r0"}
+
+
+def test_a_switchers_profile_shows_its_reposts_before_and_after(planted):
+    listed = answer(planted, "side_switchers", before_to="2024-02-09")
+    first, profile = listed.table.iloc[0], following(planted, listed.drawing.rows[0][0].link)
+    assert profile.finding("profile_periods").startswith(
+        f"It changed side: {first.before_old_side} of"
+    )
+    side = planted.table("accounts").set_index("account").side
+    for panel, end in (("reposts_before", "from"), ("reposts_after", "to")):
+        assert profile.table(panel).author.map(side).mode()[0] == first[end]
 
 
 def test_random_switchers_cannot_be_predicted(planted):
@@ -120,9 +147,9 @@ def test_switching_that_depends_on_pagerank_is_found():
     conversation, _ = two_months(low_ranking)
     aucs = conversation.table("switch_prediction").groupby("features").auc.first()
     assert aucs.graph > 0.8 and aucs.activity < 0.55
-    assert conversation.finding("switch_prediction").startswith("Graph features foretell")
+    assert conversation.finding("switch_prediction").startswith("Ties foretell")
     assert conversation.table("switch_importance").feature[0] == "pagerank"
-    assert "lower PageRank" in conversation.finding("switcher_pagerank")
+    assert "less central" in conversation.finding("switcher_pagerank")
 
 
 def test_community_changers_are_found_with_the_communities_matched():
@@ -132,7 +159,7 @@ def test_community_changers_are_found_with_the_communities_matched():
     changers = conversation.table("community_changers")
     assert set(changers.account) <= moved and len(changers) > 0.5 * len(moved)
     assert changers.groupby("from_name").to_name.nunique().tolist() == [1] * 4
-    assert "where noise alone" in conversation.finding("community_switchers")
+    assert "where chance alone" in conversation.finding("community_switchers")
     colors = [
         {trace.name: trace.marker.color for trace in conversation.figure(name).data if trace.name}
         for name in ("first_period_map", "second_period_map")

@@ -7,7 +7,8 @@ import pytest
 import polardash
 from polardash import PolardashError
 from polardash.catalog import PAGES
-from tests.support import plant, two_camps
+from tests.answers import answer, following
+from tests.support import plant, reference, two_camps
 
 
 def posts_at(*times):
@@ -37,7 +38,8 @@ def test_the_planted_spike_is_found_and_no_other(planted):
 def test_the_demos_spikes_come_with_their_words_and_posts(demo):
     storm, vote = demo.table("spikes").words
     assert "storm" in storm and "House" in vote
-    assert demo.table("spike_posts").text[:3].str.contains("House|Act|vote").all()
+    later = demo.filter(start="2025-03-01").table("spike_posts")
+    assert later.text[:3].str.contains("House|Act|vote").all()
 
 
 def test_a_word_that_comes_from_nowhere_is_a_spike(demo):
@@ -85,7 +87,7 @@ def test_group_shares_agree_with_pandas(demo):
     assert found[expected.index].tolist() == pytest.approx(expected.tolist())
 
 
-@pytest.mark.parametrize(("turning", "verdict"), [(True, "more than the"), (False, "no more than")])
+@pytest.mark.parametrize(("turning", "verdict"), [(True, "more than"), (False, "no more than")])
 def test_drift_is_told_from_noise(turning, verdict):
     random, (account, day) = np.random.default_rng(0), np.divmod(np.arange(1600), 8)
     right = (
@@ -102,10 +104,72 @@ def test_drift_is_told_from_noise(turning, verdict):
     assert f"to day, {verdict}" in polardash.load(posts, domains=domains).finding("score_drift")
 
 
-def test_election_day_is_among_the_three_busiest_in_congress(congress):
-    assert "2020-11-03" in congress.table("attention").nlargest(3, "posts").day.astype(str).tolist()
-    assert "3 Nov 2020" in congress.finding("attention")
-    assert "#VPDebate" in "".join(congress.table("spikes", window="hour").words)
+def test_congress_has_its_debates_and_election_night_in_the_default_view(congress):
+    spikes = congress.table("spikes").set_index("start")
+    assert "#VPDebate" in spikes.words["2020-10-07T21:00:00-04:00"]
+    assert "#Debates2020" in spikes.words["2020-10-22T21:00:00-04:00"]
+    assert spikes.end["2020-11-03T21:00:00-05:00"].startswith("2020-11-04")
+    assert len(spikes) < 10
+
+
+@pytest.mark.parametrize(
+    ("path", "when"),
+    [
+        ("events/russian-reposts-2021", "with its peak on 31 Jan 2021"),
+        ("congress-2020/tweets/2020-10-07.json", "7 Oct 2020, 21:00 to 23:00"),
+    ],
+)
+def test_a_collection_that_is_mostly_its_burst_has_a_spike(path, when):
+    finding = polardash.load(reference(f"data/{path}")).finding("attention")
+    assert finding.startswith("Attention spiked") and when in finding
+
+
+def steady(start, end, every="20min", zone="UTC"):
+    return posts_at(*pd.date_range(start, end, freq=every, tz=zone, inclusive="left"))
+
+
+def with_a_burst():
+    """Six weeks of three posts an hour, and 120 more in two hours."""
+    burst = steady("2024-03-20 21:00", "2024-03-20 23:00", "1min")
+    return pd.concat([steady("2024-03-04", "2024-04-15"), burst], ignore_index=True)
+
+
+@pytest.mark.parametrize("stray", ["1970-01-01", "2023-03-20", "2031-01-01"])
+def test_a_stray_date_changes_no_window_and_no_spike(stray):
+    posts = with_a_burst()
+    clean = polardash.load(posts)
+    strayed = polardash.load(pd.concat([posts, posts_at(pd.Timestamp(stray, tz="UTC"))]))
+    for name in ("attention", "activity", "spikes"):
+        pd.testing.assert_frame_equal(strayed.table(name), clean.table(name))
+    assert len(clean.table("spikes")) == 1
+    assert strayed.filter(start=stray, end=stray).table("attention").posts.tolist() == [1]
+
+
+@pytest.mark.parametrize("window", ["hour", "day", "week"])
+def test_every_bar_links_to_just_its_posts_when_the_clocks_change(window):
+    zone = "America/New_York"
+    conversation = polardash.load(steady("2020-10-20", "2020-11-12", zone=zone), timezone=zone)
+    shown = conversation.filter(start="2020-10-31T22:10", end="2020-11-02T03:00")
+    bars = answer(shown, "attention", window=window).drawing.traces[0]
+    assert sum(bars["y"]) == len(shown.table("posts")) == 89
+    for posts, link in list(zip(bars["y"], bars["customdata"], strict=True))[:6]:
+        assert len(following(conversation, link).table("posts")) == posts
+
+
+def test_a_part_of_a_week_is_named_as_that_part_and_not_measured():
+    conversation = polardash.load(with_a_burst()).filter(start="2024-03-05", end="2024-03-06")
+    assert conversation.finding("activity", window="week") == (
+        "The busiest week was 5 to 6 Mar 2024, with 144 posts."
+    )
+    windows = conversation.table("windows", window="week")
+    assert windows.posts.tolist() == [144] and windows.newcomers.isna().all()
+
+
+def test_crossing_over_time_adds_up_to_the_overviews_figure(planted):
+    for part in (planted, planted.filter(side="left", start="2024-02-01")):
+        table = part.table("crossing_over_time").dropna()
+        overall = part.table("glance").set_index("figure").value["crossing share"]
+        assert np.average(table.crossing, weights=table.ties) == pytest.approx(overall, abs=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +179,7 @@ def test_days_are_local_and_empty_ones_stay(zone, counts):
     posts = posts_at("2024-03-09T04:30Z", "2024-03-09T05:30Z", "2024-03-12T04:30Z", None)
     conversation = polardash.load(posts, timezone=zone)
     assert conversation.table("attention", window="day").posts.tolist() == counts
-    assert conversation.table("activity")["No side"].tolist() == counts
+    assert conversation.table("activity")["All accounts"].tolist() == counts
 
 
 def test_a_gap_in_the_collection_is_no_measurement():
@@ -142,6 +206,6 @@ def test_dates_alone_are_not_cut_into_hours():
 @pytest.mark.parametrize("page", ["timeline", "switchers"])
 def test_data_without_times_gets_a_reason(page):
     conversation = polardash.load(two_camps())
-    for panel in PAGES[page].panels:
+    for panel in PAGES[page].every_panel:
         with pytest.raises(PolardashError, match="have no times"):
             conversation.table(panel.name)

@@ -15,9 +15,9 @@ from polardash.features.timeline.methods import structure
 from polardash.features.timeline.methods.association import association, beyond_chance, discoveries
 from polardash.features.timeline.methods.drift import drift
 from polardash.features.timeline.methods.lexicon import divergence, lexicon_by_window
-from polardash.features.timeline.methods.spikes import attention_spikes, find_spikes
+from polardash.features.timeline.methods.spikes import find_spikes, is_crowded
 from polardash.features.timeline.methods.window_controversy import rewired_in_time
-from polardash.methods.windows import DAY, HOUR, UNITS, calendar_windows, suitable_unit
+from polardash.methods.windows import DAY, HOUR, UNITS, calendar_windows, main_span, suitable_unit
 
 ZONES = ["UTC", "America/New_York", "Asia/Kathmandu", "America/Sao_Paulo"]
 
@@ -60,21 +60,49 @@ def test_a_spike_is_found_despite_growth_a_weekly_rhythm_and_a_gap():
     expected = np.linspace(200, 900, 120) * np.where(np.arange(120) % 7 == 2, 3, 1)
     expected[60:63] *= 4
     expected[80:105] = 0
-    assert find_spikes(np.random.default_rng(0).poisson(expected), expected > 0, 7).runs == [
-        (60, 63)
-    ]
+    counts = np.random.default_rng(0).poisson(expected)
+    assert find_spikes(counts, expected > 0, weekday=np.arange(120) % 7).runs == [(60, 63)]
 
 
 @pytest.mark.parametrize("mean", [0.3, 2, 500])
 def test_counting_noise_makes_no_spike(mean):
     series = np.random.default_rng(0).poisson(mean, (30, 100))
-    assert not any(find_spikes(counts, counts >= 0, 7).runs for counts in series)
+    weekday = np.arange(100) % 7
+    assert not any(find_spikes(counts, counts >= 0, weekday=weekday).runs for counts in series)
 
 
-def test_one_busy_account_is_no_spike():
-    posts, accounts = np.full(30, 100), np.full(30, 40)
-    posts[[5, 20]], accounts[20] = 900, 200
-    assert attention_spikes(posts, accounts, posts > 0, 1).runs == [(20, 21)]
+def test_a_collection_may_open_with_a_long_burst_but_a_lasting_rise_is_none():
+    counts = np.random.default_rng(0).poisson(np.r_[[2000] * 40, [15] * 160])
+    assert find_spikes(counts, counts > 0).runs == [(0, 40)]
+    assert find_spikes(counts[::-1], counts > 0).runs == []
+
+
+@pytest.mark.parametrize("days", [1, 2, 4, 5, 20])
+def test_the_daytime_is_no_spike_but_an_evening_is(days):
+    hour = np.arange(24 * days) % 24
+    expected = np.where((hour >= 9) & (hour < 19), 300, 10)
+    counts = np.random.default_rng(days).poisson(expected)
+    assert find_spikes(counts, counts > 0, hour).runs == []
+    counts[20:22] = 900
+    assert find_spikes(counts, counts > 0, hour).runs == [(20, 22)]
+
+
+def test_a_few_busy_accounts_are_no_crowd():
+    usual = np.arange(100)
+    assert not is_crowded(np.r_[usual, np.arange(900) % 3], normal=100)
+    assert is_crowded(np.tile(usual, 3), normal=100)
+
+
+@pytest.mark.parametrize("strays", [[0], [-365], [-365, 400], np.arange(-3000, -20, 100)])
+def test_stray_dates_are_outside_the_main_span(strays):
+    times = np.arange(0, 30 * DAY, 600) + 18_000 * DAY
+    far = np.array([(18_000 + day) * DAY if day else 0 for day in strays])
+    assert main_span(np.sort(np.r_[times, far])) == (times[0], times[-1])
+
+
+def test_a_steady_trickle_after_a_burst_is_no_stray():
+    times = np.r_[np.arange(0, 2 * DAY, 5), np.arange(2 * DAY, 100 * DAY, DAY)]
+    assert main_span(times) == (0, 99 * DAY)
 
 
 def test_the_rank_correlation_is_spearmans():

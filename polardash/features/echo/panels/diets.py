@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from polardash.charts.palette import MEASURE, POLES, Sides, translucent
+from polardash.charts.palette import MEASURE, Sides, translucent
 from polardash.charts.plots import Chart, Figure, axis, guide, hover, multiples
 from polardash.charts.wording import counted, decimal
 from polardash.core.memoize import per_view
@@ -14,7 +14,7 @@ from polardash.core.selected import selected_accounts
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps import accounts
-from polardash.features.camps.side_names import sides_of
+from polardash.features.camps.camp_counts import camp_of, camps_and_rest
 from polardash.features.communities.account_table import account_table
 from polardash.features.echo.methods.chambers import Diet
 from polardash.features.echo.stages import diets
@@ -22,6 +22,7 @@ from polardash.methods.mixing import correlation
 
 _SOURCES = {"follows": "From follows", "reposts": "From reposts (proxy)"}
 _MOST_POINTS, _BINS = 900, 30
+_CLEARLY_MORE = 1.2
 # Rated links are Left and Right whatever the sides are called.
 _LEANINGS = Sides(anchored=True)
 
@@ -40,14 +41,14 @@ class Selected:
 @per_view
 def delta_choice(study: Study) -> Choice:
     names = study.get(diets).deltas(study.selection.get("consumption"))
-    return Choice("delta", "Threshold δ", dict(zip(names, names, strict=True)))
+    return Choice("delta", "Threshold", dict(zip(names, names, strict=True)))
 
 
 @per_view
 def selected(study: Study) -> Selected:
     found = study.get(diets)
     source = Choice(
-        "consumption", "Consumption", {name: _SOURCES[name] for name in found.consumption}
+        "consumption", "What reaches them", {name: _SOURCES[name] for name in found.consumption}
     )
     rows = selected_accounts(study)
     rows = rows[~np.isnan(found.production.mean[rows])]
@@ -57,39 +58,39 @@ def selected(study: Study) -> Selected:
     )
     if np.isnan(consumption.mean).all():
         raise Unavailable("No account in this selection both wrote and received three rated links.")
-    note = "consumption from follows"
+    note = "what reaches an account is from those it follows"
     if source.of(study) == "reposts":
-        note = "consumption by proxy, from the accounts reposted, which overstates the echo"
+        note = "what reaches an account is guessed from those it reposts, which overstates the echo"
     if study.scope.narrows_posts:
         note += " · leanings are from all of an account's posts"
     return Selected(rows, production, consumption, source, note)
 
 
 @panel(
-    "Production against consumption",
+    "What accounts post, and what reaches them",
     "Each dot is an account. Across is the mean leaning of the news links in its own posts, and up "
     "that of the links posted by the accounts it follows; 0 is left and 1 is right. Dots along the "
-    "diagonal hear what they say. Beyond the dotted lines, at δ, an account is one-sided: those "
+    "diagonal hear what they say. Beyond the dotted lines an account is one-sided: those "
     "that post one side but hear both are the gatekeepers.",
     wide=True,
 )
 def echo_chamber(study: Study) -> Answer:
-    here, sides, delta = selected(study), sides_of(study), float(delta_choice(study).of(study))
+    here, delta = selected(study), float(delta_choice(study).of(study))
     both = np.flatnonzero(~np.isnan(here.consumption.mean))
     x, y = here.production.mean, here.consumption.mean
     shown = np.random.default_rng(0).permutation(both)[:_MOST_POINTS]
     traces: list[Figure] = []
-    for pole in (*POLES, 0):
-        dots = shown[accounts.side(study)[here.rows[shown]] == pole]
+    for camp in camps_and_rest(study):
+        dots = shown[camp_of(study)[here.rows[shown]] == camp.number]
         names = study.data.names(here.rows[dots])
         traces.append(
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": sides.name(pole) or "No side",
+                "name": camp.name,
                 "x": x[dots].round(3).tolist(),
                 "y": y[dots].round(3).tolist(),
-                "marker": {"size": 7, "color": translucent(sides.color(pole), 0.55)},
+                "marker": {"size": 7, "color": translucent(camp.color, 0.55)},
                 "customdata": accounts.profile_links(study, names),
                 **hover(
                     [
@@ -118,7 +119,7 @@ def echo_chamber(study: Study) -> Answer:
         "closely matches" if r >= 0.7 else "partly matches" if r >= 0.3 else "hardly matches"
     )
     finding = (
-        f"What accounts receive {closeness} what they post: the leanings correlate at {decimal(r)}."
+        f"The leaning of the news that reaches accounts {closeness} that of the news they post."
     )
     if np.isnan(r) or len(both) < 10:
         finding = (
@@ -134,8 +135,9 @@ def echo_chamber(study: Study) -> Answer:
         )
 
     drawn = f", {len(shown)} drawn" if len(shown) < len(both) else ""
-    basis = f"{counted(len(both), 'account')}{drawn} · {here.note}"
-    controls = (here.source,) * (len(here.source.options) > 1) + (delta_choice(study),)
+    basis = f"{counted(len(both), 'account')}{drawn} · correlation {decimal(r)} · {here.note}"
+    choices = here.source, delta_choice(study)
+    controls = tuple(choice for choice in choices if len(choice.options) > 1)
     return Answer(
         table(shown), Chart(traces, layout, 480), finding, basis, controls, lambda: table(both)
     )
@@ -183,13 +185,17 @@ def diet_distributions(study: Study) -> Answer:
         variances.append(
             Chart([line], {"xaxis": across, "yaxis": axis("Mean variance", rangemode="tozero")})
         )
-        typical.append(decimal(diet.variance[known].mean(), 3))
+        typical.append(diet.variance[known].mean())
     titles = [
         f"<b>{title}</b>" for title in ("Posted", "Received", "Variety posted", "Variety received")
     ]
-    finding = (
-        f"An account's links vary by {typical[0]} in what it posts and {typical[1]} in what it "
-        "receives (mean variance)."
+    posted, received = typical
+    compared = "about as varied as"
+    if max(posted, received) > _CLEARLY_MORE * min(posted, received):
+        compared = "more varied than" if received > posted else "less varied than"
+    finding = f"The news that reaches an account is {compared} the news that it posts."
+    basis = (
+        f"{counted(len(here.rows), 'account')} · mean variance {decimal(posted, 3)} posted and "
+        f"{decimal(received, 3)} received · {here.note}"
     )
-    basis = f"{counted(len(here.rows), 'account')} · {here.note}"
     return Answer(table, multiples(titles, counts + variances, 230), finding, basis)

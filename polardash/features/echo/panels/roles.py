@@ -25,19 +25,19 @@ _ROLES = {
     "gatekeeper": "post one side, receive both",
 }
 _TRAITS = {
-    "pagerank": "PageRank",
-    "degree": "degree",
-    "clustering": "clustering",
-    "polarity_follows": "polarity by follows",
-    "polarity_network": "polarity in the network",
+    "pagerank": "centrality (PageRank)",
+    "degree": "number of contacts",
+    "clustering": "closeness of their circle",
+    "polarity_follows": "one-sidedness in follows",
+    "polarity_network": "one-sidedness in the network",
     "repost_rate": "share of posts reposted",
     "repost_volume": "reposts per post",
     "like_rate": "share of posts liked",
     "like_volume": "likes per post",
 }
 _RULE = (
-    "The means are at the chosen δ. A difference counts only if Welch's test gives p < 0.001, in "
-    "one direction, at four or more of the six thresholds from 0.2 to 0.45."
+    "The means are at the chosen threshold. A difference counts only if Welch's test gives "
+    "p < 0.001, in one direction, at four or more of the six thresholds from 0.2 to 0.45."
 )
 
 
@@ -51,16 +51,16 @@ def _roles(study: Study, delta: float | None = None) -> dict[str, np.ndarray]:
 def _basis(study: Study) -> str:
     here = selected(study)
     return (
-        f"threshold δ = {delta_choice(study).of(study)} · {counted(len(here.rows), 'account')} "
+        f"threshold {delta_choice(study).of(study)} · {counted(len(here.rows), 'account')} "
         f"· {here.note}"
     )
 
 
 @panel(
     "Roles",
-    "An account is one-sided if its mean leaning is within δ of 0 or of 1, so a smaller δ is "
-    "stricter. Shares are of the accounts for which the role can be told. The default is the "
-    "paper's 0.3, or higher if that leaves under a fifth of the accounts as consumers.",
+    "An account is one-sided if its mean leaning is within the threshold of 0 or of 1, so a "
+    "smaller one is stricter. Shares are of the accounts whose role can be told. The default is "
+    "the paper's 0.3, or higher if that leaves under a fifth of the accounts as consumers.",
     wide=True,
 )
 def echo_roles(study: Study) -> Answer:
@@ -82,8 +82,8 @@ def echo_roles(study: Study) -> Answer:
         for row in table.itertuples()
     ]
     finding = (
-        f"{percent(table.share[0])} of accounts are partisans, and {percent(table.share[3])} "
-        "are gatekeepers."
+        f"{percent(table.share[0])} of these accounts post news from one side, and "
+        f"{percent(table.share[3])} do so although both sides reach them."
     )
     return Answer(table, Tiles(tiles), finding, _basis(study), (delta_choice(study),))
 
@@ -91,6 +91,7 @@ def echo_roles(study: Study) -> Answer:
 @panel(
     "The price of bipartisanship",
     f"Garimella et al. found partisans to be more central and more endorsed. {_RULE}",
+    wide=True,
 )
 def price_of_bipartisanship(study: Study) -> Answer:
     return _comparison(study, "partisan", "Bipartisans")
@@ -99,6 +100,7 @@ def price_of_bipartisanship(study: Study) -> Answer:
 @panel(
     "Gatekeepers against the rest",
     f"Garimella et al. found gatekeepers more central, and less embedded in one circle. {_RULE}",
+    wide=True,
 )
 def gatekeeper_traits(study: Study) -> Answer:
     return _comparison(study, "gatekeeper", "The rest")
@@ -123,14 +125,15 @@ def _comparison(study: Study, role: str, rest_title: str) -> Answer:
     )
     columns = [
         text_column("trait", "Mean", wording.sentence),
-        Column(role, f"{role.capitalize()}s", _mean),
-        Column(rest, rest_title, _mean),
+        Column(role, f"{role.capitalize()}s", _mean, minor=True),
+        Column(rest, rest_title, _mean, minor=True),
         text_column("result", "Result", lambda r: {"higher": "▲ ", "lower": "▼ "}.get(r, "") + r),
         Column(
             "thresholds",
             "Tests",
             str,
             help="Thresholds at which p < 0.001, of those with enough accounts",
+            minor=True,
         ),
     ]
     parts = [
@@ -144,7 +147,7 @@ def _comparison(study: Study, role: str, rest_title: str) -> Answer:
     if (table.result == "too few").all():
         finding = f"There are too few {role}s, or too few others, to compare."
     basis = (
-        f"threshold δ = {delta_choice(study).of(study)} · {now[role].sum():,} against "
+        f"threshold {delta_choice(study).of(study)} · {now[role].sum():,} against "
         f"{counted(now[rest].sum(), 'account')}"
     )
     return Answer(table, grid(shown, columns), finding, basis)
@@ -154,7 +157,7 @@ def _mean(value: float) -> str:
     return wording.small(value) if value < 0.01 else decimal(value, 2 if value < 10 else 1)
 
 
-@panel("Who they are", "The accounts in a role, the most endorsed first.")
+@panel("Who they are", "The accounts in a role, the most endorsed first.", wide=True)
 def role_members(study: Study) -> Answer:
     choice = Choice("role", "Role", {role: f"{role.capitalize()}s" for role in reversed(_ROLES)})
     here, paging = selected(study), Paging(study, "role", size=8)
@@ -170,13 +173,11 @@ def role_members(study: Study) -> Answer:
     page = table(places[paging.rows(received)])
     columns = [
         accounts.account_column(study),
-        Column("production", "Posts", decimal),
-        Column("consumption", "Receives", decimal),
-        Column("in_degree", f"Times {tie_verb(study)}"),
+        Column("production", "Leaning posted", decimal),
+        Column("consumption", "Leaning received", decimal),
+        Column("in_degree", f"Times {tie_verb(study)}", minor=True),
     ]
-    basis = (
-        f"threshold δ = {delta_choice(study).of(study)} · {counted(len(places), choice.of(study))}"
-    )
+    basis = f"threshold {delta_choice(study).of(study)} · {counted(len(places), choice.of(study))}"
     drawing = grid(page, columns, paging, len(places))
     return Answer(
         page, drawing, "", basis, (choice,), lambda: table(places[paging.ranked(received)])
@@ -189,6 +190,7 @@ def role_members(study: Study) -> Answer:
     "and without the role, so guessing is right half the time. Network features are PageRank, "
     "degree and clustering. Text features are the words of an account's own posts, without links "
     "or outlets' names.",
+    wide=True,
     obeys_filter=False,
 )
 def role_prediction(study: Study) -> Answer:
@@ -204,14 +206,14 @@ def role_prediction(study: Study) -> Answer:
     if table.empty:
         raise Unavailable(
             f"This needs {FEWEST_PER_CLASS} accounts with a role and as many without. "
-            "Try another δ."
+            "Try another threshold."
         )
     columns = [
         text_column("role", "Role", lambda role: f"{role.capitalize()}s"),
         text_column("features", "From"),
         Column("accuracy", "Accuracy", lambda value: Cell(percent(value), bar=value)),
-        Column("margin", "95% margin", lambda value: f"± {100 * value:.0f}"),
-        Column("per_class", "Per class"),
+        Column("margin", "95% margin", lambda value: f"± {100 * value:.0f}", minor=True),
+        Column("per_class", "Accounts of each kind", minor=True),
     ]
     # "both" is fixed beforehand: the best of three would flatter.
     parts = [
@@ -225,5 +227,5 @@ def role_prediction(study: Study) -> Answer:
         table,
         grid(table, columns),
         finding,
-        f"threshold δ = {delta_choice(study).of(study)} · guessing gives 50%",
+        f"threshold {delta_choice(study).of(study)} · guessing gives 50%",
     )

@@ -47,10 +47,10 @@ def ideology_methods(study: Study) -> Answer:
         text_column("dimension", "Dimension", lambda name: wording.sentence(spoken(name))),
         text_column("method", "Method", METHODS.__getitem__),
         Column("accuracy", "Accuracy", lambda share: Cell(percent(share), bar=share)),
-        Column("baseline", "Baseline", percent),
-        Column("tested", "Accounts tested"),
-        Column("coverage", "Coverage", percent),
-        text_column("verdict", "Verdict"),
+        Column("baseline", "Baseline", percent, minor=True),
+        Column("tested", "Accounts tested", minor=True),
+        Column("coverage", "Coverage", percent, minor=True),
+        text_column("verdict", "Verdict", minor=True),
     ]
     drawing = grid(table, columns)
     for row, repeated in zip(drawing.rows, table.dimension.duplicated(), strict=True):
@@ -60,7 +60,7 @@ def ideology_methods(study: Study) -> Answer:
         for name, found in dimensions.items()
         if found.used
     ]
-    finding = f"The methods in use are right for {wording.listing(best)} of held-out accounts."
+    finding = f"The methods in use are right for {wording.listing(best)} of test accounts."
     if not best:
         finding = "No method clearly beats the baseline, so no account is labelled."
     labelled = [f"{sum(found.labelled):,} {spoken(name)}" for name, found in dimensions.items()]

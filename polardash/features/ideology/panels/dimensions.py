@@ -11,11 +11,11 @@ from polardash.charts.plots import Chart, axis, guide, hover, multiples, plain
 from polardash.charts.wording import counted, decimal, percent
 from polardash.core.memoize import per_view
 from polardash.core.panel import Answer, Choice, panel
-from polardash.core.selected import selected_accounts
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.ideology.authors import selected_authors
 from polardash.features.ideology.stages import ideology_scores
-from polardash.features.ideology.titles import pole_axis, pole_color, pole_name, pole_phrase, spoken
+from polardash.features.ideology.titles import pole_axis, pole_color, pole_phrase, spoken
 from polardash.methods.mixing import correlation
 
 _SOURCES = {"predicted": "Predicted", "links": "Domain scores"}
@@ -37,7 +37,7 @@ def _source(study: Study) -> Choice:
 def _scores(study: Study) -> dict[str, np.ndarray]:
     """The selected accounts' scores, on the dimensions where any has one."""
     dimensions, by_links = study.get(ideology_scores), _source(study).of(study) == "links"
-    rows = selected_accounts(study)
+    rows = selected_authors(study)
     every = {name: (one.links if by_links else one.score)[rows] for name, one in dimensions.items()}
     scores = {name: values for name, values in every.items() if not np.isnan(values).all()}
     if not scores:
@@ -84,12 +84,12 @@ def ideology_distributions(study: Study) -> Answer:
         pole = 1 if name == "political" else -1
         shares.append(
             f"{percent(np.mean(pole * values > 0))} "
-            f"{'' if shares else 'of accounts are '}{pole_phrase(name, pole)}"
+            f"{'' if shares else 'of the accounts that posted are '}{pole_phrase(name, pole)}"
         )
     table, finding = pd.concat(tables, ignore_index=True), f"{wording.listing(shares)}."
-    basis = "predicted apart from the sides, so the two can differ" * (
-        _source(study).of(study) == "predicted"
-    )
+    basis = "accounts with a score"
+    if _source(study).of(study) == "predicted":
+        basis += " · predicted apart from the sides, so the two can differ"
     return Answer(table, multiples(titles, plots), finding, basis, (_source(study),))
 
 
@@ -132,7 +132,7 @@ def ideology_pairs(study: Study) -> Answer:
         titles.append(f"<b>r = {decimal(r)}</b>  {counted(len(x), 'account')}")
     if not plots and len(study.get(ideology_scores)) > 1:
         raise Unavailable(
-            "No selected account has scores on two dimensions. The table of methods below says "
+            "No selected account has scores on two dimensions. “How well the methods predict” says "
             "which could be predicted."
         )
     if not plots:
@@ -143,10 +143,11 @@ def ideology_pairs(study: Study) -> Answer:
     finding = "These scores vary too little to give a correlation."
     if related:
         (first, second), r = max(related.items(), key=lambda pair: abs(pair[1]))
-        going = f"{pole_name(first, 1)} goes with {pole_name(second, 1 if r > 0 else -1).lower()}"
-        finding = (
-            f"{going if abs(r) >= 0.1 else 'The dimensions are nearly unrelated'} (r = "
-            f"{decimal(r)} at the strongest)."
+        strongly = "tend" if abs(r) >= 0.3 else "tend slightly"
+        going = (
+            f"Accounts that are {pole_phrase(first, 1)} {strongly} to be "
+            f"{pole_phrase(second, 1 if r > 0 else -1)} too"
         )
+        finding = f"{going}." if abs(r) >= 0.1 else "The dimensions are nearly unrelated."
     table = pd.concat(tables, ignore_index=True)
     return Answer(table, multiples(titles, plots, 300), finding, "", (_source(study),))

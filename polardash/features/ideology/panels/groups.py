@@ -10,15 +10,18 @@ from polardash.charts.wording import counted, percent
 from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
 from polardash.core.privacy import HIDDEN
-from polardash.core.selected import selected_accounts, selected_posts
+from polardash.core.selected import selected_posts
 from polardash.core.settings import DIMENSIONS
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.communities.panels.community_list import keyword_link
+from polardash.features.ideology.authors import selected_authors
 from polardash.features.ideology.signals import GROUP
 from polardash.features.ideology.stages import ideology_groups, ideology_scores
 from polardash.features.ideology.titles import group_tone
 from polardash.features.text.hashtag_stages import hashtags
 from polardash.features.text.stages import terms
+from polardash.features.ties.degrees import tie_verb
 from polardash.features.words.term_counts import SIGNIFICANT_Z
 from polardash.methods.word_contrast import log_odds
 
@@ -58,11 +61,11 @@ def group_sizes(study: Study) -> Answer:
     largest = table.loc[table.accounts.idxmax()]
     finding = (
         f"The {largest.group.lower()} group is the largest, with "
-        f"{percent(largest.share)} of accounts."
+        f"{percent(largest.share)} of the accounts that posted and can be placed."
     )
     basis = f"{counted(sum(sizes), 'account')} in a group, {unplaced:,} in none"
-    if silent := np.count_nonzero(study.scope.accounts & ~study.data.authors & (groups.group > 0)):
-        basis += f" · {silent:,} of the grouped never posted, and are placed by who reposted them"
+    if silent := np.count_nonzero(study.scope.accounts & ~study.scope.authors):
+        basis += f" · without {silent:,} that were only {tie_verb(study)}"
     if missing := [n for n in DIMENSIONS if n not in dimensions or not dimensions[n].used]:
         basis += f" · no {' or '.join(missing)} scores here"
     if len(table) < len(sizes):
@@ -72,7 +75,7 @@ def group_sizes(study: Study) -> Answer:
 
 def _sizes(study: Study) -> np.ndarray:
     groups = study.get(ideology_groups)
-    return np.bincount(groups.group[selected_accounts(study)], minlength=len(groups.names))
+    return np.bincount(groups.group[selected_authors(study)], minlength=len(groups.names))
 
 
 @panel(
@@ -118,7 +121,7 @@ def group_hashtags(study: Study) -> Answer:
                 y,
                 size,
                 tone,
-                study.selection.link("posts", group=slug, q=words[i]),
+                keyword_link(study, words[i], group=slug),
                 f"{words[i]}: {counted(own[places[i]], 'text')}",
                 width,
             )

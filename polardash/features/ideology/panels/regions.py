@@ -12,10 +12,10 @@ from polardash.charts.wording import counted, percent
 from polardash.core.dataset import NONE
 from polardash.core.memoize import per_view
 from polardash.core.panel import Answer, Choice, panel
-from polardash.core.selected import selected_accounts
 from polardash.core.selection import ATTRIBUTE_PREFIX
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.ideology.authors import selected_authors
 from polardash.features.ideology.region_stages import gazetteer, us_states
 from polardash.features.ideology.stages import ideology_groups, ideology_scores
 from polardash.features.ideology.titles import group_tone, pole_name, pole_phrase
@@ -47,8 +47,8 @@ def _trait(study: Study) -> _Trait:
     if groups and len(groups.names) > 3:
         options |= dict(zip(groups.slugs[1:], groups.names[1:], strict=True))
     choice = Choice("share_of", "Share", options)
-    chosen, selected = choice.of(study), study.scope.accounts
-    selected_accounts(study)
+    chosen, selected = choice.of(study), study.scope.authors
+    selected_authors(study)
     if chosen in poles:
         score, tone = poles[chosen] * dimensions[chosen].score, group_tone(options[chosen])
         return _Trait(
@@ -113,7 +113,7 @@ def _notes(table: pd.DataFrame, phrase: str) -> Figure:
     return hover(
         [
             f"{row.region}\n{percent(row.share)} of {counted(row.accounts, 'account')} {phrase}"
-            + "\nToo few to rely on" * row.few_accounts
+            + ("\nToo few to rely on" if row.few_accounts else "")
             for row in table.itertuples()
         ]
     )
@@ -281,6 +281,8 @@ def _region_columns(study: Study) -> Choice:
             n: label for n, label in options.items() if n not in states.columns
         }
     if not options:
-        raise Unavailable("This needs a column of regions. Import with --accounts FILE.")
+        raise Unavailable(
+            "This needs a column of regions. Add a table of accounts on the Data page."
+        )
     order = sorted(options, key=lambda name: not any(word in name for word in _REGION_WORDS))
     return Choice("region", "Region", {name: options[name] for name in order})

@@ -3,16 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from polardash.charts.palette import MEASURE, NEUTRAL, POLES
+from polardash.charts.palette import MEASURE, NEUTRAL
 from polardash.charts.plots import Chart, axis, guide, hover
-from polardash.charts.wording import counted, listing, number, percent
+from polardash.charts.wording import counted, listing, percent
 from polardash.core.memoize import per_view
 from polardash.core.panel import Answer, panel
 from polardash.core.selected import selected_accounts
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.camps import accounts
-from polardash.features.camps.side_names import sides_of
+from polardash.features.camps.camp_counts import camp_of, camps_and_rest, shown_camps
 from polardash.features.communities.account_table import account_measure, as_integers
 from polardash.features.ties.degrees import in_degree, tie_noun
 from polardash.features.ties.stages import centralities, graph
@@ -23,7 +22,7 @@ _HUB_BINS = 36
 
 
 @panel(
-    "Degree distribution",
+    "How attention is spread",
     "Each curve shows how many accounts reach at least a given count. Both axes are logarithmic: a "
     "long, straight tail means that a few accounts take much of the attention.",
 )
@@ -66,8 +65,8 @@ def degree_distribution(study: Study) -> Answer:
     }
     received = in_degree(study)[rows]
     finding = (
-        f"The top account received {number(received.max())} of the {noun}, "
-        f"and {percent(np.mean(received <= 1))} of accounts received one or none."
+        f"The top account received {counted(received.max(), study.settings.relation, noun)}, "
+        f"while {percent(np.mean(received <= 1))} of accounts received one or none."
     )
     table = pd.concat(parts, ignore_index=True)
     return Answer(table, Chart(traces, layout), finding, counted(len(rows), "account"))
@@ -84,35 +83,35 @@ def high_hubs(study: Study) -> np.ndarray:
     "An account has a high hub score when it endorses the accounts that many other hubs endorse. "
     "High hubs, above the mean, usually gather on one side: the one that rallies most tightly "
     "around the same few voices. Scores are from the whole network.",
+    wide=True,
 )
 def hub_distribution(study: Study) -> Answer:
-    high, sides, hub = high_hubs(study), sides_of(study), account_measure(study, "hub")
+    high, camps, hub = high_hubs(study), camps_and_rest(study), account_measure(study, "hub")
     rows = selected_accounts(study)
     rows = rows[hub[rows] > 0]
     if not len(rows):
         raise Unavailable("No account in this selection has a hub score.")
-    exponent, side = np.log10(hub[rows]), accounts.side(study)[rows]
+    exponent, camp = np.log10(hub[rows]), camp_of(study)[rows]
     # The lowest bin takes the thin tail, which runs on for many powers of ten.
     span = (min(np.percentile(exponent, 1), exponent.max() - 1), exponent.max())
     edges = np.linspace(*span, _HUB_BINS + 1)
     counts = {
-        pole: np.histogram(exponent[side == pole].clip(*span), _HUB_BINS, span)[0]
-        for pole in (*POLES, 0)
+        one: np.histogram(exponent[camp == one.number].clip(*span), _HUB_BINS, span)[0]
+        for one in camps
     }
-    names = {pole: sides.name(pole) or "No side" for pole in counts}
     table = pd.DataFrame(
-        {"from": 10 ** edges[:-1], "to": 10 ** edges[1:]} | {names[p]: counts[p] for p in counts}
+        {"from": 10 ** edges[:-1], "to": 10 ** edges[1:]} | {one.name: counts[one] for one in camps}
     )
     traces = [
         {
             "type": "bar",
-            "name": names[pole],
+            "name": one.name,
             "x": ((edges[:-1] + edges[1:]) / 2).tolist(),
             "y": count.tolist(),
-            "marker": {"color": sides.color(pole)},
-            **hover([f"{names[pole]}: {counted(n, 'account')}" for n in count]),
+            "marker": {"color": one.color},
+            **hover([f"{one.name}: {counted(n, 'account')}" for n in count]),
         }
-        for pole, count in counts.items()
+        for one, count in counts.items()
         if count.any()
     ]
     powers = list(range(int(np.floor(span[0])), int(np.ceil(span[1])) + 1))
@@ -125,17 +124,16 @@ def hub_distribution(study: Study) -> Answer:
         "yaxis": axis("Accounts"),
         "shapes": [guide(float(np.log10(hub[hub > 0].mean())), label="Mean")],
     }
-    leading = side[high[rows]]
+    leading = camp[high[rows]]
     shares = [
-        f"{percent(np.mean(leading == p))} are on {sides.phrase(p)}"
-        for p in POLES
-        if (leading == p).any()
+        f"{percent(np.mean(leading == one.number))} are {one.place}"
+        for one in shown_camps(study)
+        if (leading == one.number).any()
     ]
-    finding = (
-        f"Of {counted(len(leading), 'high hub')}, {listing(shares)}."
-        if shares
-        else "No account here is a high hub."
-    )
+    hubs = f"{counted(len(leading), 'account')} that rally most around the same few voices"
+    finding = f"Of the {hubs}, {listing(shares)}." if shares else f"There are {hubs}."
+    if not len(leading):
+        finding = "No account here is a high hub."
     return Answer(
         table, Chart(traces, layout), finding, f"{counted(len(rows), 'account')} with a hub score"
     )

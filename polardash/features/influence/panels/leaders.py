@@ -1,21 +1,21 @@
 """Who drives the conversation: the leaderboards."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from polardash.charts import wording
-from polardash.charts.drawings import Cell, Rankings
-from polardash.charts.palette import POLES
+from polardash.charts.drawings import Cell
 from polardash.charts.wording import counted, number, percent
-from polardash.core.dataset import account_key
-from polardash.core.grids import Column, Paging, grid, ranking, text_column, top
-from polardash.core.panel import Answer, Choice, Search, panel
+from polardash.core.grids import Column, Paging, grid, text_column, top
+from polardash.core.panel import Answer, Search, panel
 from polardash.core.selected import selected_accounts
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps import accounts
-from polardash.features.camps.side_names import sides_of
+from polardash.features.camps.camp_counts import camp_noun, camp_of, received_by_camp, shown_camps
+from polardash.features.camps.camp_stages import account_camps
 from polardash.features.communities import stages as community_stages
 from polardash.features.communities.account_table import (
     CENTRALITIES,
@@ -23,18 +23,18 @@ from polardash.features.communities.account_table import (
     account_measure,
     account_table,
     as_integers,
-    community_cell,
 )
 from polardash.features.communities.inner_ties import received_within_community
+from polardash.features.communities.summary import community_cell
+from polardash.features.influence.finding_accounts import matching_accounts
 from polardash.features.ties.degrees import in_degree, tie_noun, tie_verb
 from polardash.features.ties.stages import graph
 
-_PER_SIDE = 10
 # Tien et al. compare the sides over the twenty most reposted accounts.
 _MOST_REPOSTED = 20
 
 
-def _measure_titles(study: Study) -> dict[str, str]:
+def measure_titles(study: Study) -> dict[str, str]:
     return {
         "in_degree": f"Times {tie_verb(study)}",
         "out_degree": f"{tie_noun(study).capitalize()} made",
@@ -44,7 +44,7 @@ def _measure_titles(study: Study) -> dict[str, str]:
     }
 
 
-def _fixed_note(study: Study) -> str:
+def fixed_note(study: Study) -> str:
     return (
         ""
         if study.scope.is_everything
@@ -63,52 +63,6 @@ def _received(study: Study) -> tuple[np.ndarray, np.ndarray]:
 
 
 @panel(
-    "Leading voices on each side",
-    "Bars are on one scale for both sides. PageRank counts a tie for more when it comes from an "
-    "account that ranks high itself. Authorities are endorsed by good hubs, and hubs endorse good "
-    "authorities; these two gather in the densest part of a network, so compare them "
-    "within a side.",
-    wide=True,
-)
-def side_leaders(study: Study) -> Answer:
-    study.get(graph)
-    choice = Choice("rank", "Rank by", _measure_titles(study))
-    name, sides, rows = choice.of(study), sides_of(study), selected_accounts(study)
-    values = account_measure(study, name)
-    rows = rows[values[rows] > 0]
-    groups = {pole: rows[accounts.side(study)[rows] == pole] for pole in POLES}
-    leaders = {
-        pole: group[top(values[group], _PER_SIDE)] for pole, group in groups.items() if len(group)
-    }
-    if not leaders:
-        raise Unavailable("No account with a side ranks here under this filter.")
-    listed = np.concatenate(list(leaders.values()))
-    show = wording.small if name in CENTRALITIES else number
-    lists = [
-        ranking(
-            sides,
-            pole,
-            [accounts.account_cell(study, row) for row in group],
-            values[group],
-            values[listed].max(),
-            show,
-        )
-        for pole, group in leaders.items()
-    ]
-    firsts = []
-    for pole, (_, ranked) in zip(leaders, lists, strict=True):
-        level = np.isclose(values[groups[pole]], ranked[0][1].value, rtol=1e-9, atol=0).sum()
-        who = (
-            f"{ranked[0][0].text} leads" if level == 1 else f"{level:,} accounts share the lead on"
-        )
-        firsts.append(f"{who} {sides.phrase(pole)}")
-    measure = choice.options[name]
-    finding = f"{wording.listing(firsts)}, by {measure if name == 'pagerank' else measure.lower()}."
-    basis = counted(len(rows), "account") + (_fixed_note(study) if name in CENTRALITIES else "")
-    return Answer(account_table(study, listed, (name,)), Rankings(lists), finding, basis, (choice,))
-
-
-@panel(
     "Leaderboard",
     "Click a heading to sort by it, and an account for its profile. The two counts follow the "
     "keyword and date filters. PageRank (damping 0.85), authority and hub each sum to 1 over the "
@@ -118,36 +72,29 @@ def side_leaders(study: Study) -> Answer:
     wide=True,
 )
 def leaderboard(study: Study) -> Answer:
-    titles, search = _measure_titles(study), Search("find", "Find an account")
+    titles, search = measure_titles(study), Search("find", "Find an account")
     paging = Paging(study, "leaderboard", (*titles, "score", *CONTROVERSY), size=15)
     rows = everyone = selected_accounts(study)
-    if wanted := account_key(study.selection.get(search.name)):
-        found = pc.match_substring(study.data.keys, wanted)
-        if "name" in study.data.attributes:
-            names = study.data.attributes["name"]
-            by_name = pc.match_substring(names.dictionary, wanted, ignore_case=True).take(
-                names.indices
-            )
-            found = pc.or_(found, by_name.fill_null(False))
-        rows = rows[found.to_numpy(zero_copy_only=False)[rows]]
+    if wanted := study.selection.get(search.name):
+        rows = rows[matching_accounts(study, wanted)[rows]]
     values = account_measure(study, paging.order[0])[rows]
     table = account_table(study, rows[paging.rows(values)])
     columns = [
         accounts.account_column(study),
-        text_column("community", "Community", community_cell(study)),
+        text_column("community", "Community", partial(community_cell, study, short=True), True),
         *(
-            Column(k, title, wording.small if k in CENTRALITIES else number)
-            for k, title in titles.items()
+            Column(key, title, wording.small if key in CENTRALITIES else number, minor=True)
+            for key, title in titles.items()
         ),
-        Column("score", "Score", wording.signed),
-        Column("rwc", "RWC", wording.signed, help="Whose leaders a walk from here reaches"),
-        Column("hitting_time", "Hitting", wording.signed, help="Whose leaders it is closer to"),
     ]
+    leanings = {"score": "Leaning", "rwc": "RWC", "hitting_time": "Hitting time"}
+    if shown_camps(study):
+        columns += [Column(k, title, wording.signed, minor=True) for k, title in leanings.items()]
     received = in_degree(study)[everyone]
     few = max(1, min(_MOST_REPOSTED, len(everyone) // 5))
     finding = ""
     if wanted:
-        finding = f"{counted(len(rows), 'account')} found for “{study.selection.get(search.name)}”."
+        finding = f"{counted(len(rows), 'account')} found for “{wanted}”."
     elif received.any():
         share = percent(received[top(received, few)].sum() / received.sum())
         finding = (
@@ -157,7 +104,7 @@ def leaderboard(study: Study) -> Answer:
         table,
         grid(table, columns, paging, len(rows)),
         finding,
-        counted(len(everyone), "account") + _fixed_note(study),
+        counted(len(everyone), "account") + fixed_note(study),
         (search,),
         lambda: account_table(study, rows[paging.ranked(values)]),
     )
@@ -166,12 +113,13 @@ def leaderboard(study: Study) -> Answer:
 @panel(
     "Reach beyond the community",
     "For the most reposted accounts: ties received from other communities, divided by those from "
-    "their own. Near 0, an account speaks to its own circle; above 1, mostly to others. The sides' "
+    "their own. Near 0, an account speaks to its own circle; above 1, mostly to others. The camps' "
     "means are over the twenty most reposted. Tien et al. found 0.27 (Left) and 0.05 (Right).",
+    wide=True,
 )
 def community_reach(study: Study) -> Answer:
     rows, received = _received(study)
-    membership, sides = study.get(community_stages.membership), sides_of(study)
+    membership = study.get(community_stages.membership)
     rows, received = rows[membership[rows] > 0], received[membership[rows] > 0]
     inside = received_within_community(study)[rows]
     ratio = (received - inside) / np.where(inside > 0, inside, np.nan)
@@ -189,40 +137,45 @@ def community_reach(study: Study) -> Answer:
         accounts.account_column(study),
         Column("inside", "From inside"),
         Column("outside", "From outside"),
-        Column("ratio", "Ratio", wording.decimal),
+        Column("ratio", "Ratio", wording.decimal, minor=True),
     ]
     means = [
-        f"{wording.decimal(np.nanmean(group))} on {sides.phrase(pole)}"
-        for pole in POLES
-        for group in [ratio[leading][accounts.side(study)[rows[leading]] == pole]]
+        f"{wording.decimal(np.nanmean(group))} {camp.place}"
+        for camp in shown_camps(study)
+        for group in [ratio[leading][camp_of(study)[rows[leading]] == camp.number]]
         if not np.isnan(group).all()
     ]
-    finding = (
-        f"For the top accounts, the mean ratio of outside to inside is {wording.listing(means)}."
-        if means
-        else ""
-    )
+    finding = ""
+    if len(leading):
+        outside = percent(1 - inside[leading].sum() / received[leading].sum())
+        finding = (
+            f"The {counted(len(leading), 'top account')} drew {outside} of their "
+            f"{tie_noun(study)} from outside their own community."
+        )
     basis = f"{counted(len(rows), 'account')} {tie_verb(study)}"
+    if means:
+        basis += f" · the top accounts' mean ratio is {wording.listing(means)}"
     drawing = grid(page, columns, paging, len(rows))
     return Answer(page, drawing, finding, basis, all_rows=lambda: table(paging.ranked(received)))
 
 
 @panel(
     "Heard across the divide",
-    "Accounts by the ties that they received from the other side, and the share of all their ties "
-    "from either side that these make up.",
+    "Accounts by the ties that they received from other camps, and the share of their ties "
+    "from any camp that these make up.",
 )
 def crossover(study: Study) -> Answer:
     rows, _ = _received(study)
-    side, by_side = accounts.side(study), accounts.received_by_side(study)
-    rows = rows[side[rows] != 0]
-    other = by_side[rows, 1 - side[rows]]
-    sided = len(rows)
-    rows, other = rows[other > 0], other[other > 0]
+    camp, by_camp = study.get(account_camps).camp, received_by_camp(study)
+    rows = rows[camp[rows] != 0]
+    total = by_camp[rows, 1:].sum(axis=1)
+    other, placed = total - by_camp[rows, camp[rows]], len(rows)
+    rows, other, total = (values[other > 0] for values in (rows, other, total))
     verb = tie_verb(study)
+    others = "the other side" if camp_noun(study) == "side" else "another camp"
     if not len(rows):
-        raise Unavailable(f"No account in this selection was {verb} by the other side.")
-    share = other / by_side[rows][:, ::2].sum(axis=1)
+        raise Unavailable(f"No account in this selection was {verb} by {others}.")
+    share = other / total
 
     def table(places: np.ndarray) -> pd.DataFrame:
         return account_table(study, rows[places], ("in_degree",)).assign(
@@ -233,17 +186,15 @@ def crossover(study: Study) -> Answer:
     page = table(paging.rows(other))
     columns = [
         accounts.account_column(study),
-        Column("from_other_side", "From the other side"),
-        Column("share", "Share", lambda value: Cell(percent(value), bar=value)),
+        Column("from_other_side", f"From {others}"),
+        Column("share", "Share", lambda value: Cell(percent(value), bar=value), minor=True),
     ]
-    finding = (
-        f"Of the accounts that anyone {verb}, {percent(len(rows) / sided)} reached the other side."
-    )
+    finding = f"Of the accounts that anyone {verb}, {percent(len(rows) / placed)} reached {others}."
     drawing = grid(page, columns, paging, len(rows))
     return Answer(
         page,
         drawing,
         finding,
-        f"{len(rows):,} of {counted(sided, 'account')}",
+        f"{len(rows):,} of {counted(placed, 'account')}",
         all_rows=lambda: table(paging.ranked(other)),
     )

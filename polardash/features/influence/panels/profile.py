@@ -13,14 +13,23 @@ from polardash.core.dataset import REPOST
 from polardash.core.grids import Column, grid, text_column, top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
-from polardash.errors import InputError, Unavailable
+from polardash.errors import Unavailable
 from polardash.features.camps import accounts
+from polardash.features.camps.camp_counts import (
+    SHARED,
+    camp_noun,
+    received_by_camp,
+    shown_camps,
+    standing,
+)
 from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.stages import scores
 from polardash.features.communities.account_table import account_measure, account_table, as_integers
 from polardash.features.communities.stages import community_names
+from polardash.features.influence.finding_accounts import chosen_account
 from polardash.features.influence.panels.distributions import high_hubs
-from polardash.features.posts.panels import post_list
+from polardash.features.posts.cards import writers
+from polardash.features.posts.text_list import post_list
 from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.ties.degrees import tie_noun, tie_verb
 from polardash.features.ties.stages import centralities, graph
@@ -29,20 +38,9 @@ from polardash.methods.counting import distinct
 _NEIGHBOURS = 8
 
 
-def chosen_account(study: Study, option: str = "account") -> int:
-    name = study.selection.get(option)
-    row = study.data.find(name)
-    if row is None:
-        problem = (
-            f"There is no account “{name}” in this data set." if name else "No account is chosen."
-        )
-        raise InputError(f"{problem} Find one on the Influence page.")
-    return row
-
-
 def _basis(study: Study) -> str:
     return (
-        "keywords and dates apply; the account filters do not"
+        "the filters on posts apply; those on accounts do not"
         if study.scope.narrows_accounts
         else ""
     )
@@ -50,29 +48,27 @@ def _basis(study: Study) -> str:
 
 @panel(
     "Profile",
-    "Counts follow the keyword and date filters; side, community and PageRank are from the whole "
-    "data set. High hubs are the accounts with a hub score above the mean.",
+    "Counts follow the filters on posts, such as keywords and dates. Camp, community and PageRank "
+    "are from the whole data set. An account that several camps turn to is shown as shared. High "
+    "hubs are the accounts with a hub score above the mean.",
     wide=True,
 )
 def profile(study: Study) -> Answer:
-    data, row, sides = study.data, chosen_account(study), sides_of(study)
+    data, row = study.data, chosen_account(study)
     table = account_table(study, np.array([row]))
     facts, verb, link = table.iloc[0], tie_verb(study), study.selection.link
-    posts = int(np.count_nonzero(study.scope.matching & (data.posts.author == row)))
-    by_side = accounts.received_by_side(study)[row, ::2]
-    audience = ", ".join(
-        f"{percent(count / by_side.sum())} {sides.name(pole)}"
-        for pole, count in zip(POLES, by_side, strict=True)
-        if count
-    )
-    score_note = "" if np.isnan(facts.score) else f"score {wording.signed(facts.score)}"
+    kinds = data.posts.kind[study.scope.matching & (data.posts.author == row)]
+    posts, reposts = len(kinds), int(np.count_nonzero(kinds == REPOST))
+    made = f"{posts - reposts:,} written, {reposts:,} passed on"
+    if not data.authors[row]:
+        made = "none of its own are in this data set"
     tiles = [
-        Tile(sides.name(facts.score) or "None", "Side", score_note, tone=sides.tone(facts.score)),
-        Tile(number(posts), "Posts", f"{tie_noun(study)} made: {number(facts.out_degree)}"),
+        *_camp_tile(study, row, facts.score),
+        Tile(number(posts), "Posts", made),
         Tile(
             number(facts.in_degree),
             f"Times {verb}",
-            audience,
+            _audience(study, row),
             link("network", around=facts.account),
         ),
     ]
@@ -100,8 +96,11 @@ def profile(study: Study) -> Answer:
             tiles.append(
                 Tile(percent(share), "High hubs", f"of the {len(sources):,} that {verb} it")
             )
-    standing = f"is on {sides.phrase(facts.score)}" if sides.name(facts.score) else "has no side"
-    finding = f"{facts.account} {standing} and was {verb} {counted(facts.in_degree, 'time')}."
+    camp, received = standing(study, row), f"was {verb} {counted(facts.in_degree, 'time')}"
+    finding = f"{facts.account} {received}."
+    if shown_camps(study):
+        place = f"shared between {camp_noun(study)}s" if camp is SHARED else camp.place
+        finding = f"{facts.account} is {place} and {received}."
     given = [
         f"{name.replace('_', ' ')}: {value}"
         for name, column in data.attributes.items()
@@ -115,11 +114,32 @@ def profile(study: Study) -> Answer:
     )
 
 
+def _camp_tile(study: Study, row: int, score: float) -> list[Tile]:
+    if not shown_camps(study):
+        return []
+    camp, note = standing(study, row), ""
+    if len(shown_camps(study)) == 2 and not np.isnan(score):
+        note = f"leaning {wording.signed(score)}"
+    name = camp.name if camp.number else "None"
+    return [Tile(name, camp_noun(study).capitalize(), note, tone=camp.tone)]
+
+
+def _audience(study: Study, row: int) -> str:
+    received = received_by_camp(study)[row]
+    camps = sorted(shown_camps(study), key=lambda camp: -received[camp.number])
+    return ", ".join(
+        f"{percent(received[camp.number] / received[1:].sum())} by {camp.phrase}"
+        for camp in camps
+        if received[camp.number]
+    )
+
+
 @panel(
     "Why this side",
     "The account's score from each source. The combined score is their weighted mean, after each "
     "is brought to the range −1 to +1. The last two rows do not count towards it: they say which "
     "side's leaders random walks from this account reach, and how soon.",
+    wide=True,
     obeys_filter=False,
 )
 def profile_scores(study: Study) -> Answer:
@@ -158,29 +178,38 @@ def profile_scores(study: Study) -> Answer:
     )
 
 
-@panel("Closest ties", "The accounts that it turned to most, and those that turned to it most.")
+def ranked_partners(
+    study: Study, partner: np.ndarray, weight: np.ndarray
+) -> tuple[list[tuple[Cell, Cell]], pd.DataFrame]:
+    """The accounts at the other end of most of these ties, as a ranking and as a table."""
+    total = np.bincount(partner, weight)
+    rows = top(total, min(_NEIGHBOURS, int(np.count_nonzero(total))))
+    ranked = []
+    for row in rows:
+        name, count = accounts.account_cell(study, row), float(total[row])
+        tone = name.tone or "measure"
+        ranked.append(
+            (name, Cell(number(count), bar=count / total.max(), bar_tone=tone, value=count))
+        )
+    return ranked, account_table(study, rows, ()).assign(count=as_integers(total[rows]))
+
+
+@panel(
+    "Closest ties",
+    "The accounts that it turned to most, and those that turned to it most.",
+    wide=True,
+)
 def profile_ties(study: Study) -> Answer:
-    row, ties, sides = chosen_account(study), study.scope.ties, sides_of(study)
+    row, ties = chosen_account(study), study.scope.ties
     verb, lists, parts = tie_verb(study), [], []
     for title, own, other in (
         (f"{verb.capitalize()} by", ties.target, ties.source),
         (f"Has {verb}", ties.source, ties.target),
     ):
-        weight = np.bincount(other[own == row], ties.weight[own == row])
-        rows = top(weight, min(_NEIGHBOURS, int(np.count_nonzero(weight))))
-        tones = [sides.tone(pole) for pole in accounts.side(study)[rows]]
-        ranked = [
-            (
-                accounts.account_cell(study, r),
-                Cell(number(weight[r]), bar=weight[r] / weight.max(), bar_tone=tone),
-            )
-            for r, tone in zip(rows, tones, strict=True)
-        ]
+        ranked, table = ranked_partners(study, other[own == row], ties.weight[own == row])
         if ranked:
             lists.append((Cell(title), ranked))
-            parts.append(
-                account_table(study, rows, ()).assign(tie=title, count=as_integers(weight[rows]))
-            )
+            parts.append(table.assign(tie=title))
     if not lists:
         raise Unavailable(f"This account has no {tie_noun(study)} under this filter.")
     return Answer(pd.concat(parts, ignore_index=True), Rankings(lists), "", _basis(study))
@@ -188,13 +217,21 @@ def profile_ties(study: Study) -> Answer:
 
 @panel(
     "Posts",
-    "What the account wrote, by how often each text was posted or reposted here.",
+    "What the account wrote, by how often each text was posted or reposted here. If it wrote "
+    "nothing, what it reposted.",
     wide=True,
 )
 def profile_posts(study: Study) -> Answer:
-    row, posts = chosen_account(study), study.data.posts
-    written = np.where(posts.kind == REPOST, posts.target, posts.author) == row
-    if not (written & study.scope.matching).any():
-        written = posts.author == row
-    rows = np.flatnonzero(written & study.scope.matching)
-    return replace(post_list(study, rows, "posts", KEYWORDS.of(study), 6), finding="")
+    row, posts, matching = chosen_account(study), study.data.posts, study.scope.matching
+    made = matching & (posts.author == row)
+    own = made & (posts.kind != REPOST)
+    by_others = matching & (writers(study.data) == row) & (posts.author != row)
+    rows = np.flatnonzero(own | by_others if (own | by_others).any() else made)
+    listed = post_list(study, rows, "posts", KEYWORDS.of(study), 6)
+    reposts = counted(int(by_others.sum()), "repost")
+    basis = f"it wrote nothing here; these are its {counted(len(rows), 'repost')}"
+    if own.any():
+        basis = f"{counted(int(own.sum()), 'post')} written, and {reposts} by others"
+    elif by_others.any():
+        basis = f"its words are known only from {reposts} by others"
+    return replace(listed, finding="", basis=basis)

@@ -28,6 +28,7 @@ _OPACITY = {"stayed": 0.2, "split or merged": 0.4, "unclear": 0.2, "changed": 0.
     "The judged accounts in the first period, on the left, and in the second. An account is mixed "
     "when fewer than two in three of its reposts go to one side. Strong ribbons are those that "
     "changed side; a reversal on too little evidence stays pale.",
+    wide=True,
 )
 def side_flows(study: Study) -> Answer:
     (found, chosen), sides = periods.judged(study), sides_of(study)
@@ -56,7 +57,7 @@ def side_flows(study: Study) -> Answer:
 )
 def community_flows(study: Study) -> Answer:
     place, legend = periods.community_colors(study)
-    found, names = study.get(community_moves), periods.community_names(study)
+    found, names = periods.in_periods(study).get(community_moves), periods.community_names(study)
     if not len(rows := periods.firmly_placed(study)):
         raise Unavailable(periods.NONE_PLACED)
     before, after = found.moves.label[:, rows]

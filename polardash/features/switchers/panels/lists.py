@@ -14,7 +14,7 @@ from polardash.features.switchers import periods
 from polardash.features.switchers.methods.moves import CHANGED
 from polardash.features.switchers.methods.switching import clear_side
 from polardash.features.switchers.panels.rates import community_rate, side_rate, verdict
-from polardash.features.switchers.stages import community_moves, period_networks
+from polardash.features.switchers.stages import PERIOD_OPTIONS, community_moves, period_networks
 from polardash.features.ties.degrees import tie_noun
 
 _ROWS = 10
@@ -45,9 +45,9 @@ def switcher_rows(study: Study) -> pd.DataFrame:
 
 def changer_rows(study: Study) -> pd.DataFrame:
     rows, names = periods.firmly_placed(study), periods.community_names(study)
-    found = study.get(community_moves)
+    found = periods.in_periods(study).get(community_moves)
     rows = rows[found.moves.fate[rows] == CHANGED]
-    placed = [network.placed for network in study.get(period_networks)]
+    placed = [network.placed for network in periods.in_periods(study).get(period_networks)]
     inside = np.array([one.inside[rows] for one in placed])
     rows = rows[np.lexsort((-inside.sum(axis=0), -inside.min(axis=0)))]
     before, after = found.moves.label[:, rows]
@@ -65,8 +65,8 @@ def changer_rows(study: Study) -> pd.DataFrame:
 @panel(
     "The accounts that changed side",
     "Each account's reposts of its old and its new side, in the first period and the second, with "
-    "the strongest evidence first. Those at the end of the list are the likeliest to be noise. "
-    "Click an account for its posts.",
+    "the strongest evidence first. Those at the end of the list are the likeliest to be chance. "
+    "Click an account for what it reposted before and after.",
     wide=True,
 )
 def side_switchers(study: Study) -> Answer:
@@ -81,6 +81,7 @@ def side_switchers(study: Study) -> Answer:
             f"{when}_{which}_side",
             f"{when.capitalize()}: {which} side",
             help=f"Its {noun} of that side",
+            minor=True,
         )
         for when in _WHEN
         for which in ("old", "new")
@@ -90,10 +91,10 @@ def side_switchers(study: Study) -> Answer:
         first, by_noise = table.iloc[0], round(rate.noise * rate.judged)
         finding = (
             f"The clearest case is {first.account}, from {first['from']} to "
-            f"{first.to}; noise could "
+            f"{first.to}; chance could "
             f"account for about {min(by_noise, len(table)):,} of these {len(table):,}."
             if rate.is_real
-            else "These accounts seem to change side, but noise alone could give as many."
+            else "These accounts seem to change side, but chance alone could give as many."
         )
         if rate.is_real and rate.is_rare:
             finding = f"These few accounts' {noun} changed side. Their posts may show why."
@@ -111,11 +112,17 @@ def community_switchers(study: Study) -> Answer:
     rate, table = community_rate(study), changer_rows(study)
     columns = [text_column("from_name", "From"), text_column("to_name", "To")]
     columns += [
-        Column(f"{when}_{part}", f"{when.capitalize()}: {part}")
+        Column(f"{when}_{part}", f"{when.capitalize()}: {part}", minor=True)
         for when in _WHEN
         for part in ("ties", "inside")
     ]
     return _listed(study, "changers", table, columns, verdict(rate, "community"), "")
+
+
+def _profile_link(study: Study, name: str) -> str:
+    chosen = dict(zip(PERIOD_OPTIONS, periods.given(study), strict=True))
+    cards = ["reposts_before", "reposts_after"] if len(study.data.texts) and not study.mask else []
+    return study.selection.link("account", account=name, open=cards, **chosen)
 
 
 def _listed(
@@ -126,8 +133,6 @@ def _listed(
     paging = Paging(study, name, size=_ROWS)
     page = table.iloc[paging.rows(-np.arange(len(table)))]
     # The dot would give its side over the whole span, which is what is in question.
-    account = text_column(
-        "account", "Account", lambda n: Cell(n, study.selection.link("account", account=n))
-    )
+    account = text_column("account", "Account", lambda n: Cell(n, _profile_link(study, n)))
     drawing = grid(page, [account, *columns], paging, len(table))
     return Answer(page, drawing, finding, basis, all_rows=lambda: table)

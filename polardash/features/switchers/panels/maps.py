@@ -35,8 +35,11 @@ def second_period_map(study: Study) -> Answer:
 
 def _map(study: Study, period: int) -> Answer:
     place, legend = periods.community_colors(study)
-    position, found = study.get(period_positions)[period], study.get(community_moves)
-    graph = study.get(period_networks)[period].graph
+    position, found = (
+        periods.in_periods(study).get(period_positions)[period],
+        periods.in_periods(study).get(community_moves),
+    )
+    graph = periods.in_periods(study).get(period_networks)[period].graph
     label, received = found.moves.label[period, graph.accounts], graph.received
     called = periods.community_names(study)
     visible = study.scope.accounts[graph.accounts]
@@ -71,7 +74,7 @@ def _map(study: Study, period: int) -> Answer:
     size = np.bincount(label[shown])
     leader = called[size.argmax()].partition(", ")[0]
     finding = (
-        f"The largest community{f', around {leader},' * bool(leader)} holds "
+        f"The largest community{f', around {leader},' if leader else ''} holds "
         f"{percent(size.max() / len(shown))} of the accounts."
     )
     basis = f"{periods.spelled(study)[period]} · {counted(len(shown), 'account')}"

@@ -6,8 +6,9 @@ import pandas as pd
 from polardash.charts.drawings import Tiles
 from polardash.charts.palette import CATEGORIES, MEASURE, NEUTRAL
 from polardash.charts.plots import Chart, axis, guide, hover, plain
-from polardash.charts.wording import counted, decimal, sentence
+from polardash.charts.wording import counted, decimal, percent, sentence
 from polardash.core.panel import Answer, Choice, panel
+from polardash.core.selection import DATES
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.switchers import periods
@@ -31,9 +32,9 @@ TARGET = Choice("predict", "Predict", {"side": "Side", "community": "Community"}
 DIRECTION = Choice("rank", "PageRank", {"pagerank": "Endorsed", "reverse_pagerank": "Endorsing"})
 _MODELS = {
     "activity": ("Activity only", "activity alone", NEUTRAL),
-    "graph": ("Graph", "graph features", CATEGORIES[1]),
-    "topics": ("Topics", "topic features", CATEGORIES[2]),
-    "both": ("Graph and topics", "graph and topic features", CATEGORIES[0]),
+    "graph": ("Graph", "ties", CATEGORIES[1]),
+    "topics": ("Topics", "topics", CATEGORIES[2]),
+    "both": ("Graph and topics", "ties and topics", CATEGORIES[0]),
 }
 _FEATURES = {
     "degree": "Neighbours",
@@ -47,10 +48,14 @@ _CLEAR = 2.5
 _LISTED_FEATURES, _CURVE_POINTS = 10, 200
 
 
+def _dates_only(study: Study) -> str:
+    others = set(study.selection.filters().names) - set(DATES)
+    return "of the filter, only the dates apply" if others else ""
+
+
 def _forecast(study: Study) -> Forecast:
-    periods.periods_of(study)
     TARGET.of(study)
-    return study.get(switch_forecast)
+    return periods.in_periods(study).get(switch_forecast)
 
 
 def _too_few(study: Study, found: Forecast) -> str:
@@ -63,7 +68,7 @@ def _too_few(study: Study, found: Forecast) -> str:
 
 
 def _topic_words(study: Study) -> dict[str, str]:
-    if (topics := study.optional(first_period_topics)) is None:
+    if (topics := periods.in_periods(study).optional(first_period_topics)) is None:
         return {}
     spellings = study.get(terms).usual_spelling
     return {
@@ -82,7 +87,6 @@ def _beats_chance(skill: Skill) -> bool:
     "along the diagonal, with an AUC of 0.5, is guessing. Quiet accounts are the easiest to "
     "misjudge, so a model has found something only if it beats the one that knows activity alone.",
     wide=True,
-    obeys_filter=False,
 )
 def switch_prediction(study: Study) -> Answer:
     found, columns = _forecast(study), ["features", "auc", "standard_error"]
@@ -118,15 +122,18 @@ def switch_prediction(study: Study) -> Answer:
             "title": {"text": "AUC, with 95% interval"},
         },
     }
-    rate = (side_rate if TARGET.of(study) == "side" else community_rate)(study)
+    rate = (side_rate if TARGET.of(study) == "side" else community_rate)(periods.in_periods(study))
     basis = f"{found.outcome.sum():,} of {counted(len(found.outcome), 'account')} · {FOLDS} folds"
-    finding = _finding(skills) + " These changes are themselves within noise." * (not rate.is_real)
+    finding = _finding(skills)
+    if not rate.is_real:
+        finding += " The changes themselves could be chance."
     if max(found.outcome.sum(), (~found.outcome).sum()) > MOST_PER_OUTCOME:
         basis += (
             f" of a sample of up to {MOST_PER_OUTCOME:,} of each kind, as the intervals allow for"
         )
     basis += f" · betweenness from at most {PATH_SOURCES} accounts' paths"
     basis += "" if "topics" in skills else " · too little text for topics"
+    basis = " · ".join(filter(None, [basis, _dates_only(study)]))
 
     def curves() -> pd.DataFrame:
         points = [
@@ -141,14 +148,17 @@ def switch_prediction(study: Study) -> Answer:
 def _finding(skills: dict[str, Skill]) -> str:
     name = max((n for n in skills if n != "activity"), key=lambda n: skills[n].auc)
     best, plain_one = skills[name], skills["activity"]
-    scores = f"AUC {decimal(best.auc)}, against {decimal(plain_one.auc)} for activity alone"
+    scores = (
+        f"the best model picks a switcher from a pair of accounts {percent(best.auc)} of the time, "
+        f"and activity alone {percent(plain_one.auc)}"
+    )
     if not (_beats_chance(best) or _beats_chance(plain_one)):
-        return f"The first period does not foretell who switches: at best {scores}."
+        return f"The first period does not foretell who switches: {scores}."
     if _beats_chance(best) and best.auc - plain_one.auc > 1.96 * np.hypot(
         best.error, plain_one.error
     ):
         return f"{_MODELS[name][1].capitalize()} foretell who switches: {scores}."
-    return f"No model clearly beats knowing how active an account is: at best {scores}."
+    return f"No model clearly beats knowing how active an account is: {scores}."
 
 
 @panel(
@@ -156,7 +166,6 @@ def _finding(skills: dict[str, Skill]) -> str:
     "How much AUC the fullest model loses on unseen accounts when one feature is shuffled, with "
     "two standard errors across the folds. Features that say the same thing cover for each other, "
     "so each can look small.",
-    obeys_filter=False,
 )
 def switch_importance(study: Study) -> Answer:
     found = _forecast(study)
@@ -197,12 +206,15 @@ def switch_importance(study: Study) -> Answer:
         "shapes": [guide(0)],
     }
     finding = (
-        f"{names[0]} matters most: the AUC falls by {decimal(shown.auc_lost[0])} without it."
+        f"{names[0]} matters most to the prediction."
         if _beats_chance(skill)
         else "The model is no better than guessing, so this order is noise."
     )
     return Answer(
-        table, Chart([bars], layout, 340), finding, f"model with AUC {decimal(skill.auc)}"
+        table,
+        Chart([bars], layout, 340),
+        finding,
+        " · ".join(filter(None, [f"model with AUC {decimal(skill.auc)}", _dates_only(study)])),
     )
 
 
@@ -212,7 +224,6 @@ def switch_importance(study: Study) -> Answer:
     "ranks lower. “Endorsed” is the usual direction and rewards being reposted. “Endorsing” "
     "reverses the ties, as Albanese et al. did, and rewards reposting. D is the largest gap "
     "between the curves, from the Kolmogorov–Smirnov test.",
-    obeys_filter=False,
 )
 def switcher_pagerank(study: Study) -> Answer:
     found, direction = _forecast(study), DIRECTION.of(study)
@@ -250,10 +261,11 @@ def switcher_pagerank(study: Study) -> Answer:
     )
     gap, p, sign = found.rank_tests[direction]
     test = f"D = {decimal(gap)}, p {'< 0.001' if p < 0.001 else f'= {p:.2g}'}"
+    basis = " · ".join(filter(None, [test, _dates_only(study)]))
     finding = (
-        f"Switchers had a {'lower' if sign > 0 else 'higher'} PageRank than the others ({test})."
+        f"Switchers were {'less' if sign > 0 else 'more'} central in the network than the others."
         if p < 0.05
-        else f"Switchers' PageRank is not clearly different from the others' ({test})."
+        else "Switchers were not clearly more or less central in the network than the others."
     )
     wide = rank.max() > 30 * rank.min()
     layout = {
@@ -262,4 +274,6 @@ def switcher_pagerank(study: Study) -> Answer:
         ),
         "yaxis": axis("Share of accounts at or below", tickformat=".0%", range=[0, 1.02]),
     }
-    return Answer(table.drop(columns="sign"), Chart(traces, layout, 320), finding, "", (DIRECTION,))
+    return Answer(
+        table.drop(columns="sign"), Chart(traces, layout, 320), finding, basis, (DIRECTION,)
+    )

@@ -36,8 +36,8 @@ def side_rate(study: Study) -> Rate:
 def community_rate(study: Study) -> Rate:
     if not len(rows := periods.firmly_placed(study)):
         raise Unavailable(periods.NONE_PLACED)
-    fate = study.get(community_moves).moves.fate[rows]
-    null = study.get(shuffled_fates).compress(study.scope.accounts, axis=1)
+    fate = periods.in_periods(study).get(community_moves).moves.fate[rows]
+    null = periods.in_periods(study).get(shuffled_fates).compress(study.scope.accounts, axis=1)
     draws = (null == CHANGED).sum(axis=1), (null != UNJUDGED).sum(axis=1)
     return against_few(int((fate == CHANGED).sum()), len(rows), *draws)
 
@@ -45,28 +45,25 @@ def community_rate(study: Study) -> Rate:
 def verdict(rate: Rate, what: str) -> str:
     count = f"{number(rate.switched)} of {counted(rate.judged, 'account')}"
     if not rate.switched:
-        return f"There is no switching beyond noise: {count} changed {what}."
+        return f"None of the {counted(rate.judged, 'account')} that can be judged changed {what}."
     count += f" ({percent(rate.observed)})"
     if np.isnan(rate.noise):
-        return f"{count} changed {what}, too few to tell from noise."
+        return f"{count} changed {what}, too few to tell from chance."
+    by_chance = f"chance alone would give {percent(rate.noise)}"
     if rate.is_real and rate.is_rare:
-        return (
-            f"Hardly anyone changed {what}: {count}, where noise alone gives {percent(rate.noise)}."
-        )
+        return f"Hardly anyone changed {what}: {count}, where {by_chance}."
     if rate.is_real:
-        return f"{count} changed {what}, where noise alone gives {percent(rate.noise)}."
-    return (
-        f"There is no switching beyond noise: {count} seem to change {what}, and "
-        f"{percent(rate.noise)} do with time shuffled."
-    )
+        return f"{count} changed {what}, where {by_chance}."
+    return f"Only {count} seem to change {what}, which chance alone could explain."
 
 
 @panel(
     "Who changed side",
-    "An account is judged if it has two or more reposts in each period. It changed side if two in "
-    "three went to one side in the first and to the other in the second, by leads that add up to "
-    "four or more. Noise is the rate that the same rule finds when each account's reposts are "
-    "shuffled between the periods. The filter chooses the accounts; all their reposts count.",
+    "An account changed side if at least two in three of its reposts went to one side in the first "
+    "period and to the other in the second. It needs two or more reposts in each, and a narrow "
+    "majority both times is too little. Chance is what the same rule finds when each account's "
+    "reposts are shuffled between the periods. The filter's dates bound the periods. The rest of "
+    "it chooses the accounts, and all their reposts count.",
     wide=True,
 )
 def switching(study: Study) -> Answer:
@@ -87,16 +84,19 @@ def switching(study: Study) -> Answer:
     figures = {"judged": rate.judged, "switched": rate.switched, "rate": rate.observed}
     figures |= {"noise_rate": rate.noise, "p": rate.p}
     everyone = counted(len(selected_accounts(study)), "account")
+    listed = study.selection.link() + "#side_switchers"
     tiles = [
-        Tile(percent(rate.observed), "Changed side", counted(rate.switched, "account")),
-        Tile(percent(rate.noise), "By noise alone", f"{percent(rate.low)} to {percent(rate.high)}"),
+        Tile(percent(rate.observed), "Changed side", counted(rate.switched, "account"), listed),
+        Tile(
+            percent(rate.noise), "By chance alone", f"{percent(rate.low)} to {percent(rate.high)}"
+        ),
     ]
     for pole in POLES:
         way = f"{sides.name(pole)} to {sides.name(-pole)}"
         figures[way] = moved = int((origin == pole).sum())
         start = int(np.count_nonzero(chosen & (found.sides[:, 0] == pole)))
         note = f"of {number(start)} on {sides.phrase(pole)} at first"
-        tiles.append(Tile(number(moved), way, note, tone=sides.tone(-pole)))
+        tiles.append(Tile(number(moved), way, note, listed, sides.tone(-pole)))
     tiles.append(Tile(number(rate.judged), "Judged", f"of {everyone}"))
     table = pd.DataFrame({"figure": list(figures), "value": list(figures.values())})
     basis = " against ".join(periods.spelled(study))
@@ -106,11 +106,12 @@ def switching(study: Study) -> Answer:
 
 
 @panel(
-    "Switching against noise",
+    "Switching against chance",
     "Few reposts and unsteady clustering make accounts seem to move. Shuffling each account's "
     "reposts between the periods keeps all of that and removes real change; whiskers show where "
-    "nearly all shuffles fall. Real switchers also flip in some shuffles, so this noise errs high. "
+    "nearly all shuffles fall. Real switchers also flip in some shuffles, so this errs high. "
     "Random halves of the first period alone give a second estimate, from less evidence.",
+    wide=True,
 )
 def switch_noise(study: Study) -> Answer:
     rows: list[tuple[object, ...]] = []
@@ -130,7 +131,7 @@ def switch_noise(study: Study) -> Answer:
             found, chosen = periods.judged(study)
             judged, switched = found.halves @ chosen
             rows.append((what, "halves of first period", share_of(switched, judged), *[np.nan] * 3))
-        beyond = "beyond noise" if rate.is_real else "within noise"
+        beyond = "more than chance" if rate.is_real else "no more than chance"
         verdicts.setdefault("too few to test" if np.isnan(rate.p) else beyond, []).append(what)
     notes = [f"changes of {' and of '.join(whats)} are {said}" for said, whats in verdicts.items()]
     table = pd.DataFrame(rows, columns=["change_of", "comparison", "rate", "low", "high", "p"])
@@ -171,7 +172,7 @@ def switch_noise(study: Study) -> Answer:
         "yaxis": axis(tickvals=place, ticktext=labels, autorange="reversed", showgrid=False),
         "showlegend": False,
     }
-    basis = f"sides: {SHUFFLES} shuffles" * ("side" in rates)
+    basis = f"sides: {SHUFFLES} shuffles" if "side" in rates else ""
     return Answer(
         table, Chart([bars, values], layout, 300), "; ".join(notes).capitalize() + ".", basis
     )

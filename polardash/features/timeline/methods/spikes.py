@@ -7,15 +7,20 @@ import pandas as pd
 from scipy.special import pdtrc
 
 FEWEST_WINDOWS = 5
-# A spike reaches this many times normal, and lasts while it holds the lower ratio and stands this
-# many robust standard deviations above normal.
-PEAK_RATIO, LEAST_RATIO, LEAST_DEVIATIONS = 2.0, 1.5, 3.5
-LEAST_CROWD = 1.1
-# The chance that counting noise alone puts a spike anywhere in the series.
+# A spike's peak reaches this many times normal, and stands so many robust standard deviations
+# above it. Its flanks need the lower figures.
+PEAK_RATIO, PEAK_DEVIATIONS = 2.0, 3.5
+FLANK_RATIO, FLANK_DEVIATIONS = 1.5, 2.0
+# So many times normal is a spike however much the series jumps about.
+OBVIOUS_RATIO = 5.0
+# So many accounts may not be behind most of the posts that a spike adds.
+BUSIEST_ACCOUNTS = 3
+# The chance that counting noise alone puts a peak anywhere in the series, or a flank in a window.
 FALSE_ALARMS = 0.001
+_FEWEST_CYCLES = 4
 _NEIGHBOURS = 29
-_FEWEST_CYCLES = 3
 _SD_PER_MAD = 1.4826
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -32,53 +37,90 @@ class Spikes:
         return [(start, stop) for start, stop in turns.reshape(-1, 2).tolist()]
 
 
-def find_spikes(counts: np.ndarray, collected: np.ndarray, cycle: int) -> Spikes:
-    """`cycle` is the length of a rhythm that is no news: 24 for hours, 7 for days.
+def find_spikes(
+    counts: np.ndarray,
+    collected: np.ndarray,
+    hour: np.ndarray | None = None,
+    weekday: np.ndarray | None = None,
+) -> Spikes:
+    """Given each window's `hour` or `weekday`, the rhythm of the day or the week is no news.
 
     Only `collected` windows say what is normal: one with no posts at all may be a gap in the data.
+
+    >>> counts = np.array([900, 400, 50, 40, 45, 55, 42, 48])
+    >>> find_spikes(counts, counts > 0).runs
+    [(0, 2)]
     """
     level = pd.Series(np.log(np.where(collected, np.maximum(counts, 1), np.nan)))
     if level.count() < FEWEST_WINDOWS:
         return Spikes(np.full(len(counts), np.nan), np.zeros(len(counts), bool))
-    reach = max(_NEIGHBOURS, 3 * cycle + 1, len(counts) // 4)
+    usual = _normal_level(level, hour, weekday)
+    rise, normal = (level - usual).to_numpy() + _ROUNDING, np.exp(usual.to_numpy())
+    # Nights and lulls are neither part of a spike nor a guide to how busy windows vary.
+    awake = (level >= level.median() - np.log(2)).to_numpy()
+    # From one window to the next, so that a long swell does not pass for noise.
+    noise = _SD_PER_MAD * np.median(np.abs(np.diff(rise[awake]))) / np.sqrt(2)
+    by_chance = pdtrc(counts - 1, normal)
 
-    def smooth(values: pd.Series) -> pd.Series:
-        median = values.rolling(reach, center=True, min_periods=1).median()
-        # Near the ends the median rests on fewer windows, so the nearest full one is its floor.
-        edge = min(reach, len(values) - 1) // 2
-        return np.fmax(
-            median, median.to_numpy()[np.clip(values.index, edge, len(values) - 1 - edge)]
-        )
+    def above(ratio: float, deviations: float) -> np.ndarray:
+        return rise >= np.clip(deviations * noise, np.log(ratio), np.log(OBVIOUS_RATIO))
 
-    rhythm = _rhythm(level - smooth(level), cycle)
-    usual = rhythm + smooth(level - rhythm)
-    rise, normal = (level - usual).to_numpy(), np.exp(usual.to_numpy())
-    spread = _SD_PER_MAD * np.nanmedian(np.abs(rise))
-    raised = rise >= max(np.log(LEAST_RATIO), LEAST_DEVIATIONS * spread)
-    raised &= pdtrc(counts - 1, normal) < FALSE_ALARMS / len(counts)
+    flank = above(FLANK_RATIO, FLANK_DEVIATIONS) & (by_chance < FALSE_ALARMS) & awake
+    peak = above(PEAK_RATIO, PEAK_DEVIATIONS) & (by_chance < FALSE_ALARMS / len(counts))
     # A busier night than most is no spike while it is quieter than the ordinary hour.
-    peak = raised & (rise >= np.log(PEAK_RATIO) - 1e-9) & (level > level.median()).to_numpy()
-    run = np.cumsum(np.diff(raised, prepend=False))
+    peak &= (level > level.median()).to_numpy()
+    run = np.cumsum(np.diff(flank, prepend=False))
     return Spikes(normal, np.isin(run, run[peak]))
 
 
-def _rhythm(rise: pd.Series, cycle: int) -> pd.Series | float:
-    """Each phase's usual rise, if any is both beyond noise and large enough to matter."""
-    cycles = rise.count() / cycle
-    if cycle == 1 or cycles < _FEWEST_CYCLES:
-        return 0.0
-    rhythm = rise.groupby(rise.index % cycle).transform("median")
-    error = np.sqrt(np.pi / 2 / cycles) * _SD_PER_MAD * (rise - rhythm).abs().median()
-    return rhythm if rhythm.abs().max() > max(4 * error, np.log(LEAST_RATIO)) else 0.0
+def is_crowded(authors: np.ndarray, normal: float) -> bool:
+    """Whether a spike's posts, given by their authors, are more than a few busy accounts' doing.
 
+    Counting accounts would not do: in a closed group, such as a parliament, they level off.
 
-def attention_spikes(
-    posts: np.ndarray, accounts: np.ndarray, collected: np.ndarray, cycle: int
-) -> Spikes:
-    """Spikes in posts that also bring in more accounts than normal: one busy account is none.
-
-    Accounts alone would not do, because in a closed group, such as a parliament, they level off.
+    >>> is_crowded(np.arange(90) % 30, 20), is_crowded(np.arange(90) % 2, 20)
+    (True, False)
     """
-    volume = find_spikes(posts, collected, cycle)
-    crowded = accounts >= LEAST_CROWD * find_spikes(accounts, collected, cycle).normal
-    return Spikes(volume.normal, volume.flagged & crowded)
+    busiest = np.sort(np.bincount(authors))[-BUSIEST_ACCOUNTS:].sum()
+    return bool(2 * busiest <= len(authors) - normal)
+
+
+def _normal_level(
+    level: pd.Series, hour: np.ndarray | None, weekday: np.ndarray | None
+) -> pd.Series:
+    reach = max(_NEIGHBOURS, 2 * (len(level) // 8) + 1)
+    rhythm = _rhythm(level, hour)
+    # Where the day's rhythm cannot be learnt, a normal hour is one of the daytime.
+    quantile = 0.75 if hour is not None and not rhythm.any() else 0.5
+    rhythm += _rhythm(level - rhythm, weekday)
+    rest = level - rhythm
+    around, overall = _around(rest, reach, quantile), rest.quantile(quantile)
+    # A burst can be so long that the windows around it are part of it. Then the whole collection
+    # says what is normal. A rise that lasts to the end is a new normal instead.
+    swollen = (around >= overall + np.log(PEAK_RATIO)).to_numpy()
+    lasting = np.logical_and.accumulate(swollen[::-1])[::-1]
+    return rhythm + around.mask(swollen & ~lasting, overall)
+
+
+def _around(values: pd.Series, reach: int, quantile: float) -> pd.Series:
+    typical = values.rolling(reach, center=True, min_periods=1).quantile(quantile)
+    # Near the ends it rests on fewer windows, so the nearest full one is its floor.
+    edge = min(reach, len(values) - 1) // 2
+    return np.fmax(typical, typical.to_numpy()[np.clip(values.index, edge, len(values) - 1 - edge)])
+
+
+def _rhythm(level: pd.Series, phase: np.ndarray | None) -> pd.Series:
+    """Each phase's usual rise, if any is both beyond noise and large enough to matter."""
+    flat = pd.Series(0.0, level.index)
+    if phase is None:
+        return flat
+    cycle = np.cumsum(np.diff(phase, prepend=phase[0]) < 0)
+    levels = level.groupby([cycle, phase]).median().unstack()
+    if (cycles := levels.count().mean()) < _FEWEST_CYCLES:
+        return flat
+    rises = levels.sub(levels.median(axis=1), axis=0)
+    rhythm = rises.median().fillna(0)
+    error = np.sqrt(np.pi / 2 / cycles) * _SD_PER_MAD * np.nanmedian((rises - rhythm).abs())
+    if rhythm.abs().max() <= max(4 * error, np.log(FLANK_RATIO)):
+        return flat
+    return pd.Series(phase).map(rhythm)

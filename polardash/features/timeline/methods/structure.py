@@ -25,7 +25,12 @@ def share(
 
 def visits(window: np.ndarray, account: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The distinct pairs of window and account, ordered by account and then by window."""
-    account, window = np.divmod(distinct(account.astype(np.int64) * count + window), count)
+    # Short integers sort twice as fast.
+    short = (int(account.max(initial=0)) + 1) * count <= np.iinfo(np.int32).max
+    pairs: np.ndarray = account.astype(np.int32 if short else np.int64)
+    pairs *= count
+    pairs += window
+    account, window = np.divmod(distinct(pairs), count)
     return window, account
 
 
@@ -50,14 +55,14 @@ def participation(
 
 def crossing(
     window: np.ndarray,
-    source_side: np.ndarray,
-    target_side: np.ndarray,
+    source_camp: np.ndarray,
+    target_camp: np.ndarray,
     weight: np.ndarray,
     count: int,
 ) -> np.ndarray:
-    """Of the ties with a side at both ends, the share that cross."""
-    sided = np.flatnonzero(source_side * target_side)
-    return share(window[sided], (source_side != target_side)[sided], count, weight[sided])
+    """Of the ties with a camp at both ends, the share that cross."""
+    placed = np.flatnonzero((source_camp != 0) & (target_camp != 0))
+    return share(window[placed], (source_camp != target_camp)[placed], count, weight[placed])
 
 
 def core_and_periphery(

@@ -49,11 +49,15 @@ def directions(found: list[Series], tests: pd.DataFrame, verbs: tuple[str, str])
     """The clearest real effects in words, or nothing."""
     real = tests[tests.real].sort_values("p", kind="stable")
     parts = [
-        f"{found[row].phrase}{' beyond chance' * found[row].accumulates} {verbs[int(rho < 0)]}"
+        f"{found[row].phrase}{_against_chance(found[row])} {verbs[int(rho < 0)]}"
         for row, rho in real.rho[:_NAMED].items()
     ]
     more = len(real) - len(parts)
-    return listing(parts) + f", with {counted(more, 'more change')}" * bool(more)
+    return listing(parts) + (f", with {counted(more, 'more change')}" if more else "")
+
+
+def _against_chance(one: Series) -> str:
+    return ", set against chance," if one.accumulates else ""
 
 
 def _compared(
@@ -82,7 +86,7 @@ def _compared(
 @panel("Spikes against normal times", f"Each measure's mean over the two kinds of window. {_TEST}")
 def spike_effects(study: Study) -> Answer:
     frame = frame_of(study)
-    if not (spike := frame.spikes.flagged).any():
+    if not (spike := frame.in_spike).any():
         raise Unavailable(
             f"No {frame.unit} here stands out as a spike. Shorter windows may show some."
         )
@@ -105,7 +109,7 @@ def spike_effects(study: Study) -> Answer:
 )
 def trends(study: Study) -> Answer:
     frame = frame_of(study)
-    calm = np.flatnonzero(~frame.spikes.flagged & (frame.posts > 0))
+    calm = np.flatnonzero(~frame.in_spike & (frame.posts > 0))
     time = np.full(len(frame.posts), np.nan)
     time[calm] = calm
     tests = tests_against(study, time)

@@ -12,10 +12,11 @@ from polardash.features.ideology.stages import ideology_groups
 from polardash.features.ideology.titles import group_tone, spoken
 from polardash.features.timeline import series
 from polardash.features.timeline.calendar import Calendar
-from polardash.features.timeline.frame import frame_of, visits
 from polardash.features.timeline.methods.association import association, discoveries
 from polardash.features.timeline.methods.structure import FEWEST_CASES
-from polardash.features.timeline.stages import time_span, timeline, window_drift
+from polardash.features.timeline.span import time_span
+from polardash.features.timeline.stages import window_drift
+from polardash.features.timeline.volume import shown_calendar, visits
 from polardash.methods.counting import occurrences
 
 
@@ -27,12 +28,12 @@ from polardash.methods.counting import occurrences
     wide=True,
 )
 def groups_over_time(study: Study) -> Answer:
-    frame, line, (window, author) = frame_of(study), study.get(timeline), visits(study)
-    groups = study.get(ideology_groups)
+    calendar, groups = shown_calendar(study), study.get(ideology_groups)
+    window, author = visits(study, calendar)
     cell = window * len(groups.names) + groups.group[author]
-    counts = occurrences(cell, len(line.windows) * len(groups.names))
-    counts = counts.reshape(len(line.windows), -1)[frame.shown, 1:]
-    members = np.bincount(groups.group.compress(study.scope.accounts), minlength=len(groups.names))[
+    counts = occurrences(cell, len(calendar.windows) * len(groups.names))
+    counts = counts.reshape(len(calendar.windows), -1)[:, 1:]
+    members = np.bincount(groups.group.compress(study.scope.authors), minlength=len(groups.names))[
         1:
     ]
     total = counts.sum(axis=1)
@@ -44,14 +45,14 @@ def groups_over_time(study: Study) -> Answer:
     }
     if np.isnan(shares).all() or not named:
         raise Unavailable(
-            f"No {frame.unit} has {FEWEST_CASES} active accounts with an ideology group."
+            f"No {calendar.unit} has {FEWEST_CASES} active accounts with an ideology group."
         )
     order = sorted(named, key=lambda name: ("left", "measure", "right").index(group_tone(name)))
     traces = [
         {
             "type": "bar",
             "name": name,
-            "x": frame.calendar.x,
+            "x": calendar.x,
             "y": series.rounded(named[name]),
             "marker": {"color": _group_color(name), "line": {"width": 0}},
             "hovertemplate": "%{x}<br>%{fullData.name}: %{y:.1%}<extra></extra>",
@@ -61,10 +62,10 @@ def groups_over_time(study: Study) -> Answer:
     layout = {
         "barmode": "stack",
         "bargap": 0,
-        "xaxis": frame.calendar.axis(),
+        "xaxis": calendar.axis(),
         "yaxis": axis("Share of active accounts", tickformat=".0%", range=[0, 1]),
     }
-    table = frame.calendar.table({"accounts": total} | named)
+    table = calendar.table({"accounts": total} | named)
     basis = f"{counted(members.sum(), 'account')} with a group"
     return Answer(table, Chart(traces, layout, 320), _shift(named), basis)
 
@@ -138,14 +139,10 @@ def score_drift(study: Study) -> Answer:
         drift.per_window[:, steps], axis=1, weights=drift.accounts[steps]
     )
     overall = series.null_band(np.array([observed]), np.array([shuffles]).T).iloc[0]
-    verdict = (
-        f"more than the {decimal(overall.null_mean, 3)} that chance gives"
-        if observed > overall.null_high + 1e-9
-        else f"no more than chance gives ({decimal(overall.null_mean, 3)})"
-    )
+    beyond = "more than" if observed > overall.null_high + 1e-9 else "no more than"
     finding = (
-        f"Accounts' {spoken(name)} scores move by {decimal(observed, 3)} from {unit} to "
-        f"{unit}, {verdict}."
+        f"The {spoken(name)} leaning of the links that accounts share shifts from {unit} to "
+        f"{unit}, {beyond} chance would give."
     )
     columns = {
         f"{kind}_{part}".removesuffix("_observed"): band[part]
@@ -155,6 +152,7 @@ def score_drift(study: Study) -> Answer:
     table = calendar.table({"accounts": drift.accounts} | columns)
     chart = multiples([f"<b>Per {unit}</b>", "<b>Cumulative</b>"], plots, 240)
     basis = (
+        f"{decimal(observed, 3)} a step, against {decimal(overall.null_mean, 3)} by chance · "
         f"{counted(round(drift.accounts[steps].mean()), 'account')} per step · grey: time shuffled"
     )
     return Answer(table, chart, finding, basis, (choice,) if len(choice.options) > 1 else ())

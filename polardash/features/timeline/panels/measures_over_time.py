@@ -4,18 +4,19 @@ import numpy as np
 
 from polardash.charts.palette import MEASURE, NEUTRAL, translucent
 from polardash.charts.plots import Chart, Figure, axis, hover, multiples
-from polardash.charts.wording import counted, decimal, listing, number, sentence
+from polardash.charts.wording import counted, decimal, number, sentence
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.timeline import series
-from polardash.features.timeline.frame import Frame, frame_of, undated, volume
+from polardash.features.timeline.frame import Frame, frame_of, measured
 from polardash.features.timeline.methods.structure import MOST_TRADED
 from polardash.features.timeline.methods.window_controversy import FEWEST_TIES_PER_SIDE
 from polardash.features.timeline.panels.effects import directions, tests_against
 from polardash.features.timeline.series import Series, typical
 from polardash.features.timeline.stages import TIME_SHUFFLES, timeline, window_measures
+from polardash.features.timeline.volume import accounts_by_camp
 
 _ATTENTION_BINS, _FEWEST_IN_BIN = 6, 2
 
@@ -49,21 +50,24 @@ def controversy_over_time(study: Study) -> Answer:
     }
     above = int((judged.observed > judged.null_high).sum())
     finding = (
-        f"Controversy averages {decimal(judged.observed.mean())} against "
-        f"{decimal(judged.null_mean.mean())} by chance, and is above the band in {above:,} of "
+        f"The sides are further apart than chance would leave them in {above:,} of "
         f"{counted(len(judged), frame.unit)}."
     )
-    thin = len(band) - len(judged)
-    basis = f"{counted(thin, frame.unit)} with too few {tie_noun(study)} left out" * bool(thin)
+    basis = (
+        f"controversy averages {decimal(judged.observed.mean())}, against "
+        f"{decimal(judged.null_mean.mean())} by chance"
+    )
+    if thin := len(band) - len(judged):
+        basis += f" · {counted(thin, frame.unit)} too thin or incomplete to measure"
     table = frame.calendar.table(band.rename(columns={"observed": "controversy"}).to_dict("series"))
     return Answer(table, Chart(traces, layout, 300), finding, basis)
 
 
 @panel(
     "Who takes part, and whom they address",
-    "Newcomers post for the first time; core users appear in nine of twelve stretches of the span. "
-    "Openness is the ties between core and periphery over those that random pairs would give. "
-    "Concentration is the Gini index of ties received. Vocabulary distance is the Jensen–Shannon "
+    "Newcomers post for the first time; regulars appear in nine of twelve stretches of the span. "
+    "Mixing is the ties between regulars and others over those that random pairs would give. "
+    "Concentration is the Gini index of ties received. The difference in words is a Jensen–Shannon "
     "divergence of equal samples of each side's words. Dotted lines are what chance gives: the "
     "posts' times shuffled, or for vocabulary the sides shuffled. Spikes are shaded.",
     wide=True,
@@ -84,28 +88,21 @@ def measures_over_time(study: Study) -> Answer:
         )
         for one in found
     ]
-    crossing = [one for one in found if one.name.endswith("crossing")]
-    shares = [f"{one.show(typical(one.values))} of {one.unit.split()[-1]}" for one in crossing]
-    claim = (
-        f"{listing(shares)} cross sides"
-        if shares
-        else f"{found[0].phrase} is {found[0].show(typical(found[0].values))}"
-    )
-    measured = undated(study).get(window_measures)
-    basis = [counted(measured.core_accounts, "core user"), "dotted: chance"]
+    whole = measured(study)
+    result = whole.get(window_measures)
+    basis = [counted(result.core_accounts, "regular"), "dotted: chance"]
     if any(one.name == "vocabulary" for one in found):
-        basis.insert(1, f"samples of {number(measured.sampled_words)} words")
-    if np.sum(list(volume(undated(study))["accounts"].values())) > MOST_TRADED:
+        basis.insert(1, f"samples of {number(result.sampled_words)} words")
+    if accounts_by_camp(whole).sum() > MOST_TRADED:
         # At its widest, for a share of one half.
-        margin = (
-            1.96 * 0.5 / np.sqrt(TIME_SHUFFLES * MOST_TRADED / len(study.get(timeline).windows))
-        )
+        margin = 1.96 * 0.5 / np.sqrt(TIME_SHUFFLES * MOST_TRADED / len(whole.get(timeline)))
         basis[-1] += (
-            f", for newcomers and core users from a sample (about ± {100 * margin:.1f} points)"
+            f", for newcomers and regulars from a sample (about ± {100 * margin:.1f} points)"
         )
     table = frame.calendar.table({one.name: one.values for one in found})
     chart = multiples([f"<b>{one.title}</b>" for one in found], plots, 180)
-    finding = f"In the average {frame.unit}, {claim}."
+    first = found[0]
+    finding = f"In the average {frame.unit}, {first.phrase} is {first.show(typical(first.values))}."
     return Answer(
         table, chart, finding, " · ".join(basis), all_rows=lambda: series.window_rows(study)
     )
@@ -127,12 +124,12 @@ def measures_by_attention(study: Study) -> Answer:
     frame, found = frame_of(study), series.all_series(study)
     table = tests_against(study, frame.accounts)
     titles = [
-        f"<b>{one.title}</b>  ρ {decimal(row.rho, signed=True)}{' ✓' * row.real}"
+        f"<b>{one.title}</b>  ρ {decimal(row.rho, signed=True)}{' ✓' if row.real else ''}"
         for one, row in zip(found, table.itertuples(), strict=True)
     ]
     moves = directions(found, table, ("rises", "falls"))
     finding = (
-        f"With attention, {moves}."
+        f"As more accounts join in, {moves}."
         if moves
         else f"Over all {frame.unit}s, no measure follows attention more than chance explains."
     )
@@ -141,7 +138,7 @@ def measures_by_attention(study: Study) -> Answer:
         table,
         chart,
         finding,
-        counted(len(frame.posts), frame.unit) + " · ✓ beyond chance" * bool(moves),
+        counted(len(frame.posts), frame.unit) + (" · ✓ beyond chance" if moves else ""),
     )
 
 
@@ -162,9 +159,9 @@ def _scatter(frame: Frame, one: Series) -> Chart:
             ),
         }
         for rows, marker in (
-            (known[~frame.spikes.flagged[known]], {"color": translucent(MEASURE, 0.4), "size": 5}),
+            (known[~frame.in_spike[known]], {"color": translucent(MEASURE, 0.4), "size": 5}),
             (
-                known[frame.spikes.flagged[known]],
+                known[frame.in_spike[known]],
                 {"color": MEASURE, "size": 8, "symbol": "triangle-up"},
             ),
         )

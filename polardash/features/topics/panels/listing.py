@@ -16,7 +16,7 @@ from polardash.core.settings import TOPIC_MODELS
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps import accounts
-from polardash.features.posts.panels import text_list
+from polardash.features.posts.text_list import post_list
 from polardash.features.topics import topic_counts
 from polardash.features.topics.methods.model import FITTED_TEXTS, best_count
 from polardash.features.topics.panels.bridging import bridging_table, points
@@ -93,16 +93,15 @@ def topic_list(study: Study) -> Answer:
 )
 def topic_examples(study: Study) -> Answer:
     topics, numbers, data = study.get(text_topics), topic_counts.shown_topics(study), study.data
-    copies = accounts.selected_copies(study)
+    copies, posts = accounts.selected_copies(study), study.scope.posts
+    text = data.posts.text[posts]
     marked = ",".join(word for n in numbers for word in topics.words[n][:3])
     if len(numbers) == 1:
-        on_topic = copies * (topics.topic > 0)[:, None]
-        return replace(text_list(study, on_topic, "examples", marked, _EXAMPLES), finding="")
+        on_topic = posts[np.append(topics.topic > 0, False)[text]]
+        return replace(post_list(study, on_topic, "examples", marked, _EXAMPLES), finding="")
     total = copies[:, 0] + copies[:, 1] + copies[:, 2]
     most_shared = np.array([(total * (topics.topic == n)).argmax() for n in numbers])
-    chosen = np.zeros(copies.shape, copies.dtype)
-    chosen[most_shared] = copies[most_shared]
-    found = text_list(study, chosen, "each", marked, len(numbers))
+    found = post_list(study, posts[np.isin(text, most_shared)], "each", marked, len(numbers))
     assert isinstance(found.drawing, PostList)
     topic_of = dict(zip(data.texts.take(most_shared).to_pylist(), numbers, strict=True))
     table = found.table.assign(topic=found.table.text.map(topic_of)).sort_values("topic")
