@@ -105,7 +105,7 @@ def test_the_network_drills_down_to_a_profile(tab):
 
 
 def test_method_and_resolution_change_in_the_page(tab, demo):
-    tab.open("communities?dataset=demo&community=2")
+    tab.open("communities?dataset=demo&community=2&open=resolution_sweep")
     tab.page.click("#method-summary")
     tab.click("#method-leiden").enter("#resolution", "5")
     assert "community=" not in tab.url

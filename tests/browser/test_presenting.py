@@ -89,7 +89,8 @@ def test_a_pseudonymous_export_is_reviewed_first(tab, served_home):
 
 
 def test_a_figure_downloads_as_svg_with_its_title_and_legend(tab):
-    tab.open("influence?dataset=demo").page.click("#hub_distribution .more summary")
+    tab.open("influence?dataset=demo&open=hub_distribution")
+    tab.page.click("#hub_distribution .more summary")
     svg = download(tab, "#hub_distribution [data-action=svg]").decode()
     assert svg.startswith("<svg") and ">Hub scores<" in svg and ">Left<" in svg
 
