@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from polardash.core.dataset import NONE
 from polardash.core.memoize import per_selection, per_view
 from polardash.core.study import Study
-from polardash.core.dataset import NONE
 from polardash.features.timeline.calendar import Calendar
 from polardash.features.timeline.methods.spikes import Spikes, find_spikes, is_crowded
 from polardash.features.timeline.span import finest_unit, time_span, window_units
