@@ -54,7 +54,7 @@ def test_the_filter_is_the_url_through_pages_reload_and_back(tab, demo):
     )
     for page in visit_every_page(tab):
         assert tab.url == f"{page.name}?{query}"
-        assert "Left · type resident · posts with “storm”" in tab.text(".source")
+        assert "posts with “storm” · Left · from 20 Jan 2025" in tab.text(".source")
 
     filtered = demo.filter([1, 3], "left", "storm", "2025-01-20", type="resident").finding(
         "top_posts"
