@@ -8,7 +8,8 @@ import numpy as np
 
 from polardash.charts.labels import under_circles
 from polardash.charts.palette import COLORS
-from polardash.charts.plots import RULE, Chart, Figure, axis, guide, hover, plain
+from polardash.charts.plots import Chart, Figure, axis, guide, hover, plain
+from polardash.charts.text_table import text_table
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Grid:
     wraps: bool = False
 
     def figure(self) -> Figure:
-        return _text_table(
+        return text_table(
             [heading.text for heading in self.headings],
             [[c.text for c in row] for row in self.rows],
         )
@@ -68,23 +69,32 @@ class Rankings:
     lists: list[tuple[Cell, list[tuple[Cell, Cell]]]]
 
     def figure(self) -> Figure:
+        # By place and not by name, since one name can be in several lists.
+        starts = np.cumsum([0, *(len(rows) + 0.5 for _, rows in self.lists)])
+        places = [
+            (start + np.arange(len(rows))).tolist()
+            for start, (_, rows) in zip(starts, self.lists, strict=False)
+        ]
         traces = [
             {
                 "type": "bar",
                 "orientation": "h",
                 "name": plain(title.text),
-                "y": [plain(name.text) for name, _ in rows],
+                "width": 0.8,
+                "y": y,
                 "x": [value.bar for _, value in rows],
                 "text": [value.text for _, value in rows],
                 "textposition": "outside",
                 "cliponaxis": False,
                 "marker": {"color": COLORS[title.tone or "measure"]},
             }
-            for title, rows in self.lists
+            for (title, rows), y in zip(self.lists, places, strict=True)
         ]
+        names = [plain(name.text) for _, rows in self.lists for name, _ in rows]
+        ticks = {"tickvals": [place for y in places for place in y], "ticktext": names}
         layout = {
-            "xaxis": axis(visible=False),
-            "yaxis": axis(type="category", autorange="reversed", showgrid=False, dtick=1),
+            "xaxis": axis(visible=False, range=[0, 1.1]),
+            "yaxis": axis(autorange="reversed", showgrid=False, **ticks),
         }
         rows = sum(len(rows) for _, rows in self.lists)
         return Chart(traces, layout | {"barmode": "overlay"}, 120 + 22 * rows).figure()
@@ -104,7 +114,7 @@ class Tiles:
     tiles: list[Tile]
 
     def figure(self) -> Figure:
-        return _text_table(["", "", ""], [[t.label, t.value, t.note] for t in self.tiles])
+        return text_table(["", "", ""], [[t.label, t.value, t.note] for t in self.tiles])
 
 
 @dataclass(frozen=True)
@@ -168,7 +178,7 @@ class PostList:
 
     def figure(self) -> Figure:
         rows = [[p.author.text, p.when, "".join(p.parts), p.reach] for p in self.posts]
-        return _text_table(["Author", "Time", "Text", "Reach"], rows)
+        return text_table(["Author", "Time", "Text", "Reach"], rows)
 
 
 @dataclass(frozen=True)
@@ -319,17 +329,3 @@ def _canvas(traces: list[Figure], across: float, down: int, **layout: Any) -> Fi
         "yaxis": axis(visible=False, range=[down, 0]),
     }
     return Chart(traces, hidden | layout, down + 40).figure()
-
-
-def _text_table(headings: list[str], rows: list[list[str]]) -> Figure:
-    columns = [[plain(text) for text in column] for column in zip(*rows, strict=True)]
-    trace = {
-        "type": "table",
-        "header": {
-            "values": [plain(h) for h in headings],
-            "align": "left",
-            "fill": {"color": RULE},
-        },
-        "cells": {"values": columns, "align": "left", "height": 26, "fill": {"color": "#fff"}},
-    }
-    return Chart([trace], {}, 100 + 26 * len(rows)).figure()
