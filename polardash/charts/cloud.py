@@ -7,7 +7,7 @@ import numpy as np
 from polardash.charts.labels import text_width
 
 WIDTH, HEIGHT = 520, 340
-_SMALLEST, _LARGEST = 12, 44
+_LARGEST = 44
 
 
 @cache
@@ -18,7 +18,9 @@ def _spots() -> np.ndarray:
     return np.array([x.ravel(), y.ravel()], np.int16)[:, np.argsort(distance, kind="stable")]
 
 
-def place(words: list[str], weights: np.ndarray) -> list[tuple[int, float, float, float, float]]:
+def place(
+    words: list[str], weights: np.ndarray, smallest: float = 12
+) -> list[tuple[int, float, float, float, float]]:
     """(index, x, y, font size, width) for each word that finds room. The heaviest come first."""
     x, y = _spots()
     root = np.sqrt(weights)
@@ -27,7 +29,7 @@ def place(words: list[str], weights: np.ndarray) -> list[tuple[int, float, float
     placed: list[tuple[int, float, float, float, float]] = []
     for index, word in enumerate(words):
         size = min(
-            _SMALLEST + (_LARGEST - _SMALLEST) * scale[index], 0.8 * WIDTH / text_width(word, 1)
+            smallest + (_LARGEST - smallest) * scale[index], 0.8 * WIDTH / text_width(word, 1)
         )
         width = text_width(word, size)
         across, down = int(width * 0.52 + 4), int(size * 0.56 + 1)

@@ -14,7 +14,12 @@ RELATION_CHOICES = {AUTO: "Chosen from the data", **RELATIONS}
 MOST_AXES = 5
 COMMUNITY_METHODS = {"louvain": "Louvain", "leiden": "Leiden", "infomap": "InfoMap"}
 RESOLUTION_RANGE = (0.01, 10.0)
-TOPIC_MODELS = {"nmf": "NMF", "lda": "LDA"}
+TOPIC_MODELS = {
+    "words": "Shared words",
+    "embeddings": "Sentence model",
+    "nmf": "NMF",
+    "lda": "LDA",
+}
 TOPIC_COUNT_RANGE = (2, 50)
 _TOPIC_COUNTS = {0: "Chosen from the data"} | {
     n: str(n) for n in range(2, TOPIC_COUNT_RANGE[1] + 1)
@@ -89,13 +94,19 @@ class Settings:
     language: str = _setting("", "Stop-word languages, as de,en (default: detected).")
     stop_words: tuple[str, ...] = _setting((), "Further words to leave out of word lists.")
     topic_model: str = _setting(
-        "nmf",
-        "Topics by nmf (default) or lda.",
-        Control("topic", "Model", TOPIC_MODELS, applies=lambda s: not s.topic_keywords),
+        "words",
+        "Topics by shared words (default), embeddings (a download), nmf or lda.",
+        Control(
+            "topic",
+            "Model",
+            TOPIC_MODELS,
+            note="The sentence model is a 470 MB download from Hugging Face, and takes a minute.",
+            applies=lambda s: not s.topic_keywords,
+        ),
     )
     topic_count: int = _setting(
         0,
-        "The number of topics, from 2 to 50 (default 0: chosen by coherence).",
+        "The number of topics, from 2 to 50 (default 0: chosen from the data).",
         Control("topic", "Number of topics", _TOPIC_COUNTS, applies=lambda s: not s.topic_keywords),
     )
     topic_keywords: str = _setting(
@@ -209,7 +220,7 @@ def _topic_count(given: int | str) -> int:
     low, high = TOPIC_COUNT_RANGE
     if str(given).strip() not in map(str, (0, *range(low, high + 1))):
         raise InputError(
-            f"The number of topics must be from {low} to {high}, or 0 to choose it by coherence, "
+            f"The number of topics must be from {low} to {high}, or 0 to choose it from the data, "
             f"not “{given}”."
         )
     return int(given)

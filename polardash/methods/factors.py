@@ -1,6 +1,7 @@
 """Two ways to factor a documents × words matrix into topics × words."""
 
 import warnings
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
@@ -17,17 +18,23 @@ _BATCH = 50_000
 warnings.filterwarnings("ignore", "Maximum number", module="sklearn.decomposition._nmf")
 
 
-def inverse_frequency(counts: sparse.csr_array) -> np.ndarray:
-    documents = np.bincount(counts.indices, minlength=counts.shape[1])
-    return np.log((1 + counts.shape[0]) / np.maximum(documents, 1)).astype(np.float32)
+def tf_idf(
+    fitted: sparse.csr_array, least: float = 0
+) -> Callable[[sparse.csr_array], sparse.csr_array]:
+    """A function that gives rows of length 1, in which a word's repeats count less and less.
 
+    A word that is in every row of `fitted` has the `least` weight.
+    """
+    from sklearn.feature_extraction.text import TfidfTransformer
 
-def tf_idf(counts: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
-    """Rows of length 1, in which a word's repeats count less and less."""
-    row, column = edge_ends(counts)
-    values = np.log1p(counts.data) * idf[column]
-    length = np.sqrt(np.bincount(row, values**2, counts.shape[0])).astype(np.float32)
-    return sparse.csr_array((values / length[row], column, counts.indptr), counts.shape)
+    model = TfidfTransformer(sublinear_tf=True).fit(fitted)
+    model.idf_ = model.idf_ - 1 + least
+
+    def weigh(counts: sparse.csr_array) -> sparse.csr_array:
+        counts = counts.astype(np.float32)
+        return sparse.csr_array(model.transform(counts)) if counts.shape[0] else counts
+
+    return weigh
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:
@@ -49,7 +56,7 @@ def lda(counts: sparse.csr_array, count: int, seed: int) -> np.ndarray:
     It starts from NMF, because on short texts a random start ends in a poor local optimum. All
     documents are updated at once, where scikit-learn loops over them in Python.
     """
-    weighted = tf_idf(counts, inverse_frequency(counts))
+    weighted = tf_idf(counts)(counts)
     start = nmf(weighted, count, seed)
     words, topics = start + start.mean(), weighted @ start.T + 0.01
     for _ in range(_LDA_ROUNDS):

@@ -1,4 +1,4 @@
-"""A BERT text classifier as an ONNX graph, from the weights that its authors publish.
+"""A BERT classifier or sentence encoder as an ONNX graph, from its published weights.
 
 Devlin et al., arXiv 1810.04805. The graph reads one text, so it needs no padding and a text's
 score never depends on its neighbours. Dense layers are rounded to whole numbers, for speed.
@@ -17,13 +17,16 @@ _EIGHT_BITS = {"domain": "com.microsoft", "bits": 8, "accuracy_level": 4}
 def classifier(weights: Mapping[str, np.ndarray], config: Mapping[str, Any]) -> bytes:
     """Takes `tokens`, a text's ids in the vocabulary. Gives `logits`, one per class."""
     graph = _Graph(weights, config)
-    states = graph.embedded("tokens")
-    for number in range(config["num_hidden_layers"]):
-        states = graph.layer(states, f"bert.encoder.layer.{number}")
-    first = graph.add("Gather", states, np.array([0]))
+    first = graph.add("Gather", graph.states("tokens"), np.array([0]))
     pooled = graph.add("Tanh", graph.dense(first, "bert.pooler.dense"))
     head = weights["classifier.weight"], weights["classifier.bias"]
     return graph.finished(graph.add("Gemm", pooled, *head, transB=1))
+
+
+def encoder(weights: Mapping[str, np.ndarray], config: Mapping[str, Any]) -> bytes:
+    """Takes `tokens`, as rows of the word embeddings in `weights`. Gives their mean last state."""
+    graph = _Graph({f"bert.{name}": weight for name, weight in weights.items()}, config)
+    return graph.finished(graph.add("ReduceMean", graph.states("tokens"), np.array([0])))
 
 
 class _Graph:
@@ -47,6 +50,12 @@ class _Graph:
         output = f"node{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
+
+    def states(self, tokens: str) -> str:
+        states = self.embedded(tokens)
+        for number in range(self.config["num_hidden_layers"]):
+            states = self.layer(states, f"bert.encoder.layer.{number}")
+        return states
 
     def embedded(self, tokens: str) -> str:
         word, position, segment = (
@@ -81,7 +90,7 @@ class _Graph:
     def dense(self, states: str, name: str) -> str:
         weight = self.weights[f"{name}.weight"]
         blocks = weight.reshape(len(weight), -1, _BLOCK)
-        step = np.abs(blocks).max(axis=2) / 127
+        step = np.abs(blocks).max(axis=2).clip(1e-12) / 127
         rounded = (np.round(blocks / step[..., None]) + 128).astype(np.uint8)
         shape = {"N": weight.shape[0], "K": weight.shape[1], "block_size": _BLOCK}
         product = self.add("MatMulNBits", states, rounded, step, **shape, **_EIGHT_BITS)

@@ -4,14 +4,19 @@ from pathlib import Path
 from typing import Any
 
 
-def session(model: Path | bytes) -> Any:
+def cores() -> int:
+    """ONNX Runtime by itself takes every core of the host, even in a container that may use two."""
+    from joblib import cpu_count
+
+    return cpu_count(only_physical_cores=True)
+
+
+def session(model: Path | bytes, threads: int | None = None) -> Any:
     """An ONNX Runtime session, from a file or its content."""
     import onnxruntime
-    from joblib import cpu_count
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    # By itself it takes every core of the host, even in a container that may use two.
-    options.intra_op_num_threads = cpu_count(only_physical_cores=True)
+    options.intra_op_num_threads = threads or cores()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

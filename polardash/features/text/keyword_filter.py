@@ -1,5 +1,6 @@
 """The filter by keyword: `q` in the URL."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,11 +32,17 @@ class _Keywords(Filter):
         for keyword in filter(str.strip, ",".join(asked).split(",")):
             words = split_words(pc.utf8_lower(pa.array([keyword])))[0].as_py()
             allowed = all(veil.word(word) != HIDDEN and word[0] != "@" for word in words)
-            if not (allowed and 0 < len(words) <= 2) or "*" in keyword or "://" in keyword:
+            # Anything else in the keyword, such as a link or a *, would be searched for too.
+            only_words = _bare(keyword) == _bare("".join(words))
+            if not (allowed and only_words and 0 < len(words) <= 2):
                 raise Unavailable(
                     "Accounts are pseudonymous, so only common words that name no one can be "
                     "searched, one or two at a time."
                 )
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s'’-]", "", text.lower())
 
 
 KEYWORDS = _Keywords(

@@ -71,7 +71,7 @@ def word_kinds(
 @stage("Matching links to rated sites")
 def text_sites(data: Dataset, terms: Terms) -> TextSites:
     if not len(data.domains):
-        raise Unavailable("This needs rated news domains. Import with --domains FILE.")
+        raise Unavailable("This needs rated news domains. Add a table of them on the Data page.")
     site = resolve(terms.links, data.domains["domain"].to_pylist())
     link = np.flatnonzero(site >= 0)
     shape = (len(site), len(data.domains))

@@ -1,4 +1,4 @@
-"""The lists of words that say nothing by themselves."""
+"""Each language's name, and its words that say nothing by themselves."""
 
 import tomllib
 from functools import cache
@@ -28,6 +28,10 @@ def stop_words_of(language: str) -> set[str]:
 def filler_of(language: str) -> set[str]:
     """Everyday words that any subject is discussed in."""
     return _own("filler", language)
+
+
+def name_of(language: str) -> str:
+    return _lists()["name"].get(language, language)
 
 
 def _own(kind: str, language: str) -> set[str]:

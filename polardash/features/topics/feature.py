@@ -3,12 +3,15 @@
 from polardash.core.feature import Feature
 from polardash.core.panel import ABOUT_WHAT, Page
 from polardash.features.camps.sources import find_accounts
+from polardash.features.topics.editing import edit
 from polardash.features.topics.panels import (
     bridging,
     engagement_graph,
     listing,
+    post_map,
     shares,
     topic_centrality,
+    voices,
     volume,
 )
 from polardash.features.topics.signals import TOPIC
@@ -18,15 +21,16 @@ FEATURE = Feature(
         Page(
             "topics",
             ABOUT_WHAT,
-            (
-                listing.topic_list,
+            (listing.topic_list, voices.topic_groups, voices.topic_wording, post_map.topic_map),
+            more=(
+                post_map.map_posts,
                 bridging.topic_bridging,
-                shares.topic_sides,
                 volume.topic_volume,
                 listing.topic_examples,
+                shares.topic_sides,
+                shares.topic_leaders,
                 engagement_graph.engagement_graph,
                 topic_centrality.topic_centrality,
-                shares.topic_leaders,
                 topic_centrality.topic_quadrants,
                 topic_centrality.leader_quadrants,
                 listing.topic_coherence,
@@ -35,6 +39,7 @@ FEATURE = Feature(
     ),
     tables={"topics": listing.topic_rows},
     signals=(TOPIC,),
-    options=("aggregate", "share_of"),
+    options=("aggregate", "share_of", "topics_by", "topics_as", "map_colour", "near"),
+    edits={"topics": edit},
     check=lambda data, settings: find_accounts(data, settings.leaders, "--leaders"),
 )

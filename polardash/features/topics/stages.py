@@ -1,38 +1,51 @@
 """The stage that gives each distinct text its topic. A repost shares its original's."""
 
 from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
 from polardash.core.dataset import NONE, Dataset
-from polardash.core.privacy import HIDDEN, Veil
-from polardash.core.settings import keyword_topics
+from polardash.core.privacy import HIDDEN, SMALLEST_GROUP, Veil
 from polardash.core.stage import stage
-from polardash.errors import Unavailable
-from polardash.features.text.methods.keywords import matching_texts
-from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import HASHTAG, WORD, WordKinds
-from polardash.features.topics.methods import model
+from polardash.features.text.methods.breaking import UNSPACED, as_mask
+from polardash.features.text.methods.repeats import without_repeats
+from polardash.features.text.phrase_stages import Phrases, is_common
+from polardash.features.text.stages import HASHTAG, Terms, WordKinds
+from polardash.features.topics.methods import describing, model
+from polardash.features.topics.methods.regrouping import regrouped
+from polardash.features.topics.model_stages import Found
+from polardash.features.topics.sample_stages import Material
+from polardash.methods import factors
 
-_WORDS_IN_NAME = 3
+TERMS_IN_NAME, _TERMS_KEPT, _TERMS_TRIED = 3, 8, 20
+# A phrase says more than a word that is as telling, and a hashtag is harder to read.
+_PHRASE_WEIGHT, _HASHTAG_WEIGHT = 1.5, 0.6
 
 
 @dataclass(frozen=True)
 class Topics:
     """`topic` is per distinct text, from 1. In every list, entry 0 stands for no topic.
 
-    `tried` has the coherence, fit and diversity of each number of topics that was tried.
+    `words` are single, and `terms` are the phrases and words that name a topic, each with a number
+    of accounts that it has at least. `typical` is a text, or NONE. `parts` has the words of each
+    topic of the model that went into one. `unmatched` of the user's `edits` fit no topic now.
     """
 
     topic: np.ndarray
     names: list[str]
     words: list[list[str]]
+    terms: list[dict[str, int]]
+    typical: np.ndarray
     coherence: np.ndarray
+    parts: list[list[list[str]]]
+    edits: int
+    unmatched: int
     tried: dict[int, tuple[float, float, float]]
-    stability: float = np.nan
+    stability: float
 
     def of(self, text: np.ndarray) -> np.ndarray:
         """The topic of each of these text numbers, and 0 for NONE."""
@@ -44,64 +57,93 @@ class Topics:
 
 def _common_words(veil: Veil, topics: Topics) -> Topics:
     words = [[word for word in listed if veil.word(word) != HIDDEN] for listed in topics.words]
-    names = [", ".join(top[:_WORDS_IN_NAME]) for top in words]
+    terms = [{t: n for t, n in one.items() if is_common(veil, t, n)} for one in topics.terms]
+    names = ["", *(_name(one) or HIDDEN for one in terms[1:])]
     if veil.settings.topic_keywords:
         names = list(map(veil.text, topics.names))
-    return replace(topics, words=words, names=names)
+    return replace(topics, words=words, terms=terms, names=names, parts=[])
 
 
-@stage("Finding topics", text=_common_words)
+@stage("Naming topics", text=_common_words)
 def text_topics(
     data: Dataset,
     terms: Terms,
     word_kinds: WordKinds,
-    topic_model: str,
-    topic_count: int,
-    topic_keywords: str,
-    seed: int,
+    text_phrases: Phrases,
+    topic_material: Material,
+    found_topics: Found,
+    work_topics: dict[str, Any],
 ) -> Topics:
-    if topic_keywords:
-        return _listed(data, terms, keyword_topics(topic_keywords))
-    counts, words = _vocabulary(terms, word_kinds)
-    if (most := model.most_topics(counts)) < max(topic_count, 2):
-        advice = f"Ask for at most {most}" if most > 1 else "Import more posts"
-        raise Unavailable(
-            f"There is too little text to find {topic_count or 'any'} topics. {advice}, or list "
-            "keywords under Topic in the filter bar or with --topic-keywords."
-        )
-    found = model.fit(counts, topic_model, topic_count, seed)
-    # Numbered by posts, the largest first. A factor that is no text's nearest is no topic.
-    posts = np.bincount(
-        found.topic[data.posts.text[data.posts.text != NONE]] + 1, minlength=len(found.words) + 1
-    )[1:]
-    order = np.argsort(-posts, kind="stable")[: np.count_nonzero(posts)]
-    number = np.zeros(len(posts) + 1, np.int8)
-    number[order] = 1 + np.arange(len(order))
-    listed: list[list[str]] = [[], *(words.take(found.words[row]).to_pylist() for row in order)]
-    names = [", ".join(top[:_WORDS_IN_NAME]) for top in listed]
-    coherence = np.r_[np.nan, found.coherence[order]]
-    return Topics(number[found.topic], names, listed, coherence, found.tried, found.stability)
+    found = found_topics
+    changes = work_topics.get("changes", [])
+    groups, unmatched = regrouped(found.words, changes)
+    if not found.names:  # Keyword topics keep the user's order.
+        texts = data.posts.text[data.posts.text != NONE]
+        posts = np.bincount(found.topic[texts] + 1, minlength=len(found.words) + 1)[1:]
+        groups = [sorted(group, key=lambda part: -posts[part]) for group in groups]
+        groups.sort(key=lambda group: -posts[group].sum())
+    number = np.zeros(len(found.words) + 1, np.int8)
+    for place, group in enumerate(groups, 1):
+        number[group] = place
+    topic, clear, sample = number[found.topic], number[found.clear] - 1, topic_material.sample
+
+    parts = [[found.words[part] for part in group] for group in groups]
+    words = [list(dict.fromkeys(filter(None, chain(*zip_longest(*one))))) for one in parts]
+    naming = _naming_terms(terms, word_kinds, text_phrases, sample, clear, len(groups))
+    names = [_name(one) or _name(listed) for one, listed in zip(naming, words, strict=True)]
+    if found.names:
+        names = [" and ".join(found.names[part] for part in group) for group in groups]
+    typical, coherence = _fit(topic_material, clear, len(groups))
+    return Topics(
+        topic,
+        ["", *names],
+        [[], *words],
+        [{}, *naming],
+        np.r_[NONE, typical],
+        np.r_[np.nan, coherence],
+        [[], *parts],
+        len(changes),
+        unmatched,
+        found.tried,
+        found.stability,
+    )
 
 
-def _vocabulary(terms: Terms, kinds: WordKinds) -> tuple[sparse.csr_array, pa.Array]:
-    """Texts × words, 0 or 1, with #vote counted as vote, and each word's commonest spelling."""
-    kept = np.flatnonzero(np.isin(kinds.kind, (WORD, HASHTAG)))
-    counts = terms.by_word[:, kept]
-    word = pc.utf8_ltrim(terms.words.take(kept), "#").dictionary_encode().indices.to_numpy()
-    order = np.lexsort((-counts.sum(axis=0), word))
-    commonest = kept[order[np.diff(word[order], prepend=-1) != 0]]
-    shape = (len(kept), len(commonest))
-    merge = sparse.csr_array((np.ones(len(kept), np.float32), (np.arange(len(kept)), word)), shape)
-    counts = (counts @ merge).sign()
-    columns = model.modelled_words(counts)
-    return counts[:, columns].sorted_indices(), terms.usual_spelling.take(commonest[columns])
+def _name(terms: dict[str, int] | list[str]) -> str:
+    return ", ".join(list(terms)[:TERMS_IN_NAME])
 
 
-def _listed(data: Dataset, terms: Terms, lists: dict[str, str]) -> Topics:
-    """A text takes the topic of which it has most keywords, and of equals the first listed."""
-    words = [keywords.split(", ") for keywords in lists.values()]
-    topic, most = np.zeros(len(data.texts), np.int8), np.zeros(len(data.texts), int)
-    for number, keywords in enumerate(words, 1):
-        hits = np.sum([matching_texts(terms, data.texts, word) for word in keywords], axis=0)
-        topic[hits > most], most = number, np.maximum(hits, most)
-    return Topics(topic, ["", *lists], [[], *words], np.full(len(words) + 1, np.nan), {})
+def _naming_terms(
+    terms: Terms,
+    kinds: WordKinds,
+    phrases: Phrases,
+    sample: np.ndarray,
+    topic: np.ndarray,
+    count: int,
+) -> list[dict[str, int]]:
+    words, written = len(terms.words), phrases.spellings(terms)
+    weight = np.where(phrases.telling, 1.0, 0)
+    weight[words:] *= _PHRASE_WEIGHT
+    weight[:words][kinds.kind == HASHTAG] = _HASHTAG_WEIGHT
+    # One Chinese or Japanese character, or two letters, are more often a part of a word than one.
+    weight[as_mask(pc.match_substring_regex(written, f"^(?:[{UNSPACED}]|[a-z]{{2}})$"))] = 0
+    # A single word's accounts are the pseudonyms' own to count.
+    authors = np.r_[np.full(words, SMALLEST_GROUP), phrases.authors]
+    found = []
+    for columns in describing.top_terms(phrases.counts[sample].sign(), topic, _TERMS_TRIED, weight):
+        used_by = dict(zip(written.take(columns).to_pylist(), authors[columns], strict=True))
+        kept = without_repeats(list(used_by))[:_TERMS_KEPT]
+        found.append({term: int(used_by[term]) for term in kept})
+    return (found + [{}] * count)[:count]
+
+
+def _fit(material: Material, topic: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each topic's typical text, and its coherence, in the sample."""
+    counts, coherence = material.counts[material.sample], np.full(count, np.nan)
+    if not counts.nnz or not count:
+        return np.full(count, NONE), coherence
+    by_word = sparse.csr_array(counts.T)
+    top = describing.top_terms(counts, topic, model.TOP_WORDS)
+    coherence[: len(top)] = [model.coherence(by_word[columns]) for columns in top]
+    typical = describing.typical(factors.tf_idf(counts)(counts), topic, count)
+    return np.append(material.sample, NONE)[typical], coherence

@@ -1,5 +1,8 @@
 """The topics under the current filter, and how one is shown."""
 
+import html
+import re
+
 import numpy as np
 
 from polardash.charts.drawings import Cell
@@ -13,7 +16,8 @@ from polardash.features.topics.stages import text_topics
 from polardash.methods.counting import by_side
 
 ROW_HEIGHT = 26
-_LONGEST_TICK = 26
+_LONGEST_TICK = 30
+_UNREAD = re.compile(r"(?:\s|https?://\S+)+")
 
 
 def every_topic(study: Study) -> Study:
@@ -55,17 +59,19 @@ def topic_cell(study: Study, number: int) -> Cell:
     return Cell(study.get(text_topics).label(number), topic_link(study, number))
 
 
-def topic_labels(study: Study, numbers: np.ndarray) -> list[str]:
+def topic_labels(study: Study, numbers: np.ndarray | list[int]) -> list[str]:
     return [study.get(text_topics).label(number) for number in numbers]
 
 
-def short_labels(study: Study, numbers: np.ndarray, longest: int = _LONGEST_TICK) -> list[str]:
+def short_labels(
+    study: Study, numbers: np.ndarray | list[int], longest: int = _LONGEST_TICK
+) -> list[str]:
     """Without the last words of a long name."""
     labels = []
     for label in topic_labels(study, numbers):
         while len(label) > longest and ", " in label:
             label = label.rpartition(", ")[0]
-        labels.append(shortened(label, _LONGEST_TICK))
+        labels.append(shortened(label, max(longest, _LONGEST_TICK)))
     return labels
 
 
@@ -81,3 +87,8 @@ def topic_axis(study: Study, numbers: np.ndarray, **more: object) -> Figure:
         "range": [len(numbers) - 0.5, -0.5],
     }
     return axis("", **(rows | more))
+
+
+def excerpt(text: str, letters: int) -> str:
+    """The start of a post, on one line and without links."""
+    return shortened(_UNREAD.sub(" ", html.unescape(text)).strip(), letters)

@@ -10,15 +10,9 @@ FEATURE = Feature(
         Page(
             "words",
             ABOUT_WHAT,
-            (
-                clouds.word_clouds,
-                word_posts,
-                contrast.word_contrast,
-                contrast.word_table,
-                clouds.top_hashtags,
-                clouds.unique_text,
-            ),
+            (clouds.word_clouds, word_posts, contrast.word_contrast, clouds.top_hashtags),
+            more=(contrast.word_table, clouds.unique_text),
         ),
     ),
-    options=("terms", "case", "size"),
+    options=("terms", "case", "size", "between", "versus", "whose"),
 )

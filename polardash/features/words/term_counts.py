@@ -1,139 +1,252 @@
-"""Word counts under the filter, for the panels that show words."""
+"""Each group's words under the filter, and which set it apart."""
 
 from dataclasses import dataclass
+from urllib.parse import quote_plus
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from polardash.charts import wording
 from polardash.charts.drawings import Cell
-from polardash.charts.palette import POLES, Sides
 from polardash.charts.wording import counted
+from polardash.core.dataset import NONE
 from polardash.core.grids import top
-from polardash.core.memoize import per_view
+from polardash.core.memoize import per_dataset, per_view
 from polardash.core.panel import Choice
 from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.camps import accounts
-from polardash.features.camps.side_names import sides_of
-from polardash.features.camps.stages import scores
-from polardash.features.text import stages as text_stages
-from polardash.features.text.stages import HASHTAG, MENTION, WORD, word_kinds
-from polardash.features.words.stages import WordCounts, count_words, word_counts
+from polardash.features.text.methods.breaking import as_mask
+from polardash.features.text.methods.repeats import without_repeats
+from polardash.features.text.origin_stages import text_origins
+from polardash.features.text.phrase_stages import text_phrases
+from polardash.features.text.stages import EMOJI, HASHTAG, MENTION, WORD, terms, word_kinds
+from polardash.features.words.groups import BETWEEN, VERSUS, Group, groups_of, way_of
+from polardash.features.words.methods.distinctive import Contrast, contrast
+from polardash.features.words.stages import word_counts
+from polardash.methods.counting import occurrences
 from polardash.methods.word_contrast import chi_square, log_odds
 
-KIND = Choice("terms", "Show", {"words": "Words", "hashtags": "Hashtags", "mentions": "Mentions"})
+KIND = Choice(
+    "terms",
+    "Show",
+    {
+        "phrases": "Words and phrases",
+        "words": "Single words",
+        "hashtags": "Hashtags",
+        "mentions": "Mentions",
+        "emoji": "Emoji",
+    },
+)
 CASE = Choice("case", "Letter case", {"ignore": "Any case", "match": "Match case"})
 SIZE = Choice("size", "Size by", {"contrast": "Most distinctive", "uses": "Most used"})
-_KINDS = {"words": WORD, "hashtags": HASHTAG, "mentions": MENTION}
-SIGNIFICANT_Z = 1.96
+ANY_WORD = "\0"
+_KINDS = {"words": WORD, "hashtags": HASHTAG, "mentions": MENTION, "emoji": EMOJI}
+# More texts than this add nothing to the test but time.
+_MOST_TESTED = 200_000
+# With fewer writers, finding no difference does not show that there is none.
+_ENOUGH_WRITERS = 30
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """`counts` is texts × `written`. Only the `wanted` columns are listed."""
+
+    counts: sparse.csr_array
+    written: pa.Array
+    wanted: np.ndarray
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The terms in use under the filter, with two rows of counts, one per side."""
+    """The terms in use, with a row per group. `uses` counts every post."""
 
+    groups: list[Group]
     words: pa.Array
     uses: np.ndarray
-    distinct_uses: np.ndarray
+    contrast: Contrast
     chi_square: np.ndarray
     log_odds: np.ndarray
-    z: np.ndarray
 
     @property
-    def contrast(self) -> tuple[np.ndarray, np.ndarray]:
-        if not self.uses.sum(axis=1).all():
-            raise Unavailable("A contrast needs posts from both sides, and these are all from one.")
-        return self.log_odds, self.z
+    def shown(self) -> list[tuple[int, Group]]:
+        return [(row, group) for row, group in enumerate(self.groups) if group.shown]
+
+    @property
+    def compares(self) -> bool:
+        return int(np.count_nonzero(self.contrast.writers)) > 1
 
     def spelled(self, places: np.ndarray) -> list[str]:
         return self.words.take(places).to_pylist()
 
+    def distinctive(self, row: int, count: int) -> np.ndarray:
+        places = np.flatnonzero(self.contrast.holds[row])
+        return places[top(self.contrast.strength[row, places], count)]
 
-@per_view
-def side_counts(study: Study) -> WordCounts:
-    terms = study.get(text_stages.terms)
-    if study.optional(scores) is None:  # Without sides, everyone counts as the first.
-        return count_words(terms, accounts.selected_copies(study)[:, 1:])
-    if study.scope.is_everything:
-        return study.get(word_counts)
-    return count_words(terms, accounts.selected_copies(study)[:, ::2])
+
+def kind_of(study: Study) -> str:
+    """Letter case is matched in single words."""
+    kind = KIND.of(study)
+    return "words" if kind == "phrases" and CASE.of(study) == "match" else kind
+
+
+def noun_of(study: Study) -> str:
+    return KIND.options[kind_of(study)].lower().removeprefix("single ")
+
+
+@per_dataset
+def phrase_vocabulary(study: Study) -> Vocabulary:
+    found = study.get(text_phrases)
+    return Vocabulary(found.counts, found.spellings(study.get(terms)), found.telling)
+
+
+@per_dataset
+def _by_spelling(study: Study) -> sparse.csr_array:
+    return study.get(terms).counts
+
+
+def _vocabulary(study: Study) -> Vocabulary:
+    if kind_of(study) == "phrases":
+        return phrase_vocabulary(study)
+    found, wanted = study.get(terms), study.get(word_kinds).kind == _KINDS[kind_of(study)]
+    if CASE.of(study) == "match":
+        return Vocabulary(_by_spelling(study), found.spellings, wanted[found.word])
+    return Vocabulary(found.by_word, found.usual_spelling, wanted)
+
+
+def copies_in(study: Study, groups: list[Group]) -> np.ndarray:
+    """Groups × texts: how many of the group's posts carry the text."""
+    text, count = study.data.posts.text, len(study.data.texts)
+    return np.array([occurrences(text[group.posts], count) for group in groups])
+
+
+def contrast_of(
+    study: Study,
+    counts: sparse.csr_array,
+    texts: list[np.ndarray],
+    wanted: np.ndarray | None = None,
+    length: np.ndarray | None = None,
+) -> Contrast:
+    """Between groups with these texts, in the `wanted` columns. Near-copies count once.
+
+    Uses are rates per token, unless each text is given another `length`.
+    """
+    origins = study.get(text_origins)
+    once = [origins.once_each(own) for own in texts]
+    once = [own[:: max(1, -(-len(own) // _MOST_TESTED))] for own in once]
+    length = _lengths(study) if length is None else length
+    return contrast(counts, length, origins.writer, once, wanted)
+
+
+@per_dataset
+def _lengths(study: Study) -> np.ndarray:
+    return np.diff(study.get(terms).starts)
 
 
 @per_view
 def tally_of(study: Study) -> Tally:
-    return count_terms(side_counts(study), study)
-
-
-def count_terms(counts: WordCounts, study: Study) -> Tally:
-    terms = study.get(text_stages.terms)
-    wanted = study.get(word_kinds).kind == _KINDS[KIND.of(study)]
-    rows = np.vstack([counts.uses, counts.distinct_uses])
-    if CASE.of(study) == "match":
-        words, wanted = terms.spellings, wanted[terms.word]
-    else:
-        words = terms.usual_spelling
-        rows = np.array([np.bincount(terms.word, row, len(words)) for row in rows], np.int64)
-    used = np.flatnonzero(wanted & rows[:2].any(axis=0))
-    words, uses, distinct = words.take(used), rows[:2, used], rows[2:, used]
+    vocabulary, groups = _vocabulary(study), groups_of(study)
+    copies, uses = _uses(study, vocabulary, groups)
+    texts = [np.flatnonzero(own) for own in copies]
+    found = contrast_of(study, vocabulary.counts, texts, vocabulary.wanted)
+    used = np.flatnonzero(vocabulary.wanted & uses.any(axis=0))
+    unevenness = ratio = np.full(len(used), np.nan)
+    if len(groups) == 2 and uses[:, used].any(axis=1).all():
+        unevenness = chi_square(*uses[:, used])
+        ratio = log_odds(*(found.weight[:, used] + 1e-6))[0]
     # Hidden words count in the totals, so that the others' figures stay as they are.
-    shown = pc.not_equal(words, HIDDEN).to_numpy(zero_copy_only=False)
-    columns = uses, distinct, chi_square(*uses), *log_odds(*distinct)
-    return Tally(words.filter(shown), *(column[..., shown] for column in columns))
+    is_shown = as_mask(pc.not_equal(vocabulary.written.take(used), HIDDEN))
+    if not len(shown := used[is_shown]):
+        raise Unavailable(f"These posts have no {noun_of(study)} to show.")
+    found = Contrast(
+        found.weight[:, shown], found.z[:, shown], found.strength[:, shown], found.writers
+    )
+    words = vocabulary.written.take(shown)
+    return Tally(groups, words, uses[:, shown], found, unevenness[is_shown], ratio[is_shown])
 
 
-def filled_tally(study: Study) -> Tally:
-    if not len(tally_of(study).words):
-        raise Unavailable(f"The selected posts by accounts with a side have no {KIND.of(study)}.")
-    return tally_of(study)
+def _uses(
+    study: Study, vocabulary: Vocabulary, groups: list[Group]
+) -> tuple[np.ndarray, np.ndarray]:
+    whole_sides = study.scope.is_everything and way_of(study) == "sides" and not study.mask
+    if whole_sides and kind_of(study) != "phrases":
+        counted_before, found = study.get(word_counts), study.get(terms)
+        uses = counted_before.uses
+        if CASE.of(study) != "match":
+            uses = np.array([np.bincount(found.word, row, len(found.words)) for row in uses], int)
+        return counted_before.copies, uses
+    copies = copies_in(study, groups)
+    texts = np.flatnonzero(copies.any(axis=0))
+    return copies, (copies[:, texts].astype(float) @ vocabulary.counts[texts]).astype(np.int64)
 
 
-def term_table(tally: Tally, sides: Sides, places: np.ndarray) -> pd.DataFrame:
-    names = sides.names
-    columns = {
-        "word": tally.spelled(places),
-        **dict(zip(names, tally.uses[:, places], strict=True)),
-    }
-    if len(tally.words) and tally.uses.sum(axis=1).all():
-        ratio, z = tally.contrast
-        columns |= {
-            "chi_square": tally.chi_square[places],
-            "log_odds": ratio[places],
-            "z": z[places],
-        }
-    return pd.DataFrame(columns)
+def as_tien_did(study: Study, kind: str = "words") -> Study:
+    """The view with single words, and by side, unless the reader has chosen otherwise."""
+    usual = {KIND.name: kind, BETWEEN: "sides"}
+    return study.view(
+        study.selection.change({n: study.selection.get(n, v) for n, v in usual.items()})
+    )
 
 
-def word_link(study: Study, word: str) -> str:
-    kept = {choice.name: study.selection.get(choice.name) for choice in (KIND, CASE, SIZE)}
-    return study.selection.link("words", word=word, **kept) + "#word_posts"
+def term_table(tally: Tally, places: np.ndarray) -> pd.DataFrame:
+    """Between two groups, positive is the second. Among more, z is that of the most eager."""
+    table = pd.DataFrame({"word": tally.spelled(places)})
+    for row, group in tally.shown:
+        table.insert(len(table.columns), group.name, tally.uses[row, places], allow_duplicates=True)
+    if not tally.compares:
+        return table
+    rows = [row for row, _ in tally.shown]
+    z, holds = tally.contrast.z[rows][:, places], tally.contrast.holds[rows][:, places]
+    if len(tally.groups) == 2:
+        table["chi_square"], table["log_odds"] = tally.chi_square[places], tally.log_odds[places]
+    table["z"] = z[1] if len(tally.groups) == len(z) == 2 else z.max(axis=0)
+    names = np.array([group.name for _, group in tally.shown], object)
+    table["distinctive_of"] = np.where(holds.any(axis=0), names[z.argmax(axis=0)], None)
+    return table
 
 
-def word_cell(study: Study, word: str) -> Cell:
-    return Cell(word, word_link(study, word))
+def word_link(study: Study, word: str, group: Group | None = None) -> str:
+    """To the posts with the word. All sides and camps are shown there, each with its rate."""
+    options = (KIND.name, CASE.name, SIZE.name, BETWEEN, VERSUS)
+    kept = {name: study.selection.get(name) for name in options}
+    filters = group.filters if group and way_of(study) not in ("sides", "camps") else {}
+    return study.selection.link("words", word=word, **kept, **filters) + "#word_posts"
 
 
-def distinctive(study: Study, pole: int, count: int) -> np.ndarray:
-    z = filled_tally(study).contrast[1] * pole
-    places = top(z, count)
-    return places[z[places] > 0]
+def for_word(link: str, word: str) -> str:
+    """From the link for ANY_WORD, which spares building hundreds of them."""
+    return link.replace(quote_plus(ANY_WORD), quote_plus(word))
 
 
-def posts_per_side(study: Study) -> str:
-    posts, names = side_counts(study).posts, sides_of(study).names
+def word_cell(study: Study, word: str, group: Group | None = None) -> Cell:
+    return Cell(word, word_link(study, word, group))
+
+
+def posts_per_group(study: Study, groups: list[Group]) -> str:
+    text = study.data.posts.text
+    posts = [(group, int(np.sum(text[group.posts] != NONE))) for group in groups]
     return " · ".join(
-        f"{name}: {counted(n, 'post')}" for name, n in zip(names, posts, strict=True) if n
+        f"{group.name}: {counted(n, 'post')}" for group, n in posts if n and group.shown
     )
 
 
 def contrast_finding(study: Study) -> str:
-    tally, sides = filled_tally(study), sides_of(study)
-    parts = []
-    for pole in POLES:
-        places = distinctive(study, pole, 3)
-        if len(places := places[np.abs(tally.contrast[1][places]) >= SIGNIFICANT_Z]):
-            parts.append(f"{sides.phrase(pole)} says {wording.quoted(tally.spelled(places))}")
-    return wording.sentence("; ".join(parts) or "the sides use much the same words") + "."
+    tally, noun = tally_of(study), noun_of(study)
+    each = 3 if len(tally.shown) == 2 else 2
+    parts = [
+        f"{group.phrase} says {wording.quoted(without_repeats(tally.spelled(places))[:each])}"
+        for row, group in tally.shown
+        if len(places := tally.distinctive(row, 3 * each))
+    ]
+    if parts:
+        return wording.sentence("; ".join(parts[:3])) + "."
+    whom = f"the {way_of(study)}" if way_of(study) not in ("rest", VERSUS) else "the two selections"
+    writers = np.sort(tally.contrast.writers[[row for row, _ in tally.shown]])
+    if len(writers) < 2 or writers[-2] < _ENOUGH_WRITERS:
+        return (
+            f"Too few accounts wrote different texts to tell whether any {noun} set {whom} apart."
+        )
+    return f"No {noun.replace(' and ', ' or ')} set {whom} apart beyond chance."

@@ -55,7 +55,7 @@ def hashtag_bag(tags: sparse.csr_array) -> Method:
         order = present[np.argsort(log_odds(low[present], high[present])[1], kind="stable")]
         together = used[:, np.r_[order[:SEED_TAGS], order[-SEED_TAGS:]]].sum(axis=1) @ used
         bag = present[np.argsort(-together[present], kind="stable")[:BAG_TAGS]]
-        features = factors.tf_idf(tags[:, bag], factors.inverse_frequency(used[:, bag]))
+        features = factors.tf_idf(used[:, bag])(tags[:, bag])
         return regression(features, np.diff(features.indptr) > 0)(label, rows)
 
     return score
@@ -84,11 +84,11 @@ def learnt_embedding(posted: sparse.csr_array, words: sparse.csr_array, seed: in
     vectors = np.zeros((posted.shape[0], size), np.float32)
     if size:
         sample, words = sample[:, common], words[:, common]
-        idf = 1 + factors.inverse_frequency(sample)
-        axes = randomized_svd(factors.tf_idf(sample, idf), size, n_iter=3, random_state=seed)[2]
+        weigh = factors.tf_idf(sample, least=1)
+        axes = randomized_svd(weigh(sample), size, n_iter=3, random_state=seed)[2]
         for start in range(0, len(vectors), _BATCH):
             batch = slice(start, start + _BATCH)
-            vectors[batch] = factors.unit_rows(factors.tf_idf(posted[batch] @ words, idf) @ axes.T)
+            vectors[batch] = factors.unit_rows(weigh(posted[batch] @ words) @ axes.T)
     return vectors
 
 

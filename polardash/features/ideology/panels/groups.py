@@ -22,8 +22,7 @@ from polardash.features.ideology.titles import group_tone
 from polardash.features.text.hashtag_stages import hashtags
 from polardash.features.text.stages import terms
 from polardash.features.ties.degrees import tie_verb
-from polardash.features.words.term_counts import SIGNIFICANT_Z
-from polardash.methods.word_contrast import log_odds
+from polardash.features.words.term_counts import contrast_of
 
 _LISTED_TAGS, _CLOUD_TAGS = 50, 24
 
@@ -81,8 +80,8 @@ def _sizes(study: Study) -> np.ndarray:
 @panel(
     "Each group's hashtags",
     "The hashtags that a group uses clearly more than the other groups do, so that those common to "
-    "all drop out. Larger ones are more distinctive (the z-score of the log-odds ratio). A text "
-    "counts once per group, however often it was reposted. Click a hashtag for its posts.",
+    "all drop out. Larger ones are more surely its own. A text and its copies count once, and no "
+    "single account can carry a hashtag. Click a hashtag for its posts.",
     wide=True,
 )
 def group_hashtags(study: Study) -> Answer:
@@ -99,16 +98,17 @@ def group_hashtags(study: Study) -> Answer:
     shown = np.asarray(pc.not_equal(spelling.take(tags.word[used]), HIDDEN))
 
     clouds, tables = [], []
-    for own, name, slug, members in zip(
-        uses, groups.names[1:], groups.slugs[1:], _sizes(study)[1:], strict=True
+    found = contrast_of(study, tags.used, [np.flatnonzero(own) for own in posted[1:, :-1]])
+    leads = np.where(found.holds, found.z, 0)[:, used] * shown
+    for own, z, name, slug, members in zip(
+        uses, leads, groups.names[1:], groups.slugs[1:], _sizes(study)[1:], strict=True
     ):
         if members < study.smallest_group:
             continue
         if (chosen and slug not in chosen) or not 0 < own.sum() < uses.sum():
             continue
-        z = log_odds(uses.sum(axis=0) - own, own)[1] * shown
         places = top(z, _LISTED_TAGS)
-        if not len(places := places[z[places] >= SIGNIFICANT_Z]):
+        if not len(places := places[z[places] > 0]):
             continue
         words, tone = spelling.take(tags.word[used[places]]).to_pylist(), group_tone(name)
         tables.append(

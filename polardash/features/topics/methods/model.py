@@ -49,7 +49,7 @@ def most_topics(counts: sparse.csr_array) -> int:
 
 def fit(counts: sparse.csr_array, method: str, count: int, seed: int) -> Model:
     """A `count` of 0 tries several, and keeps the best."""
-    weighted = factors.tf_idf(counts, factors.inverse_frequency(counts))
+    weighted = factors.tf_idf(counts)(counts)
     worded = _long_enough(counts)
     shuffled = np.random.default_rng(seed).permutation(worded)
     sample, second = np.sort(shuffled[:FITTED_TEXTS]), np.sort(shuffled[-FITTED_TEXTS:])

@@ -1,136 +1,149 @@
-"""About what: each side's words and hashtags."""
+"""Each group's words and hashtags."""
 
 import numpy as np
 import pandas as pd
 
 from polardash.charts import cloud, wording
 from polardash.charts.drawings import Cell, Clouds, Mark, Rankings, Tile, Tiles
-from polardash.charts.palette import POLES
 from polardash.charts.wording import counted, number, percent
-from polardash.core.grids import ranking, top
+from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.camps.side_names import sides_of
+from polardash.features.text.methods.repeats import without_repeats
+from polardash.features.text.origin_stages import text_origins
+from polardash.features.text.stages import terms
+from polardash.features.words import groups
 from polardash.features.words.term_counts import (
+    ANY_WORD,
     CASE,
     KIND,
     SIZE,
+    Tally,
+    as_tien_did,
     contrast_finding,
-    count_terms,
-    posts_per_side,
-    side_counts,
+    copies_in,
+    for_word,
+    posts_per_group,
     tally_of,
     term_table,
     word_cell,
     word_link,
 )
 
-_CLOUD_WORDS, _LISTED_HASHTAGS = 60, 12
+_CLOUD_WORDS, _SMALL_CLOUD_WORDS, _LISTED_HASHTAGS = 60, 30, 12
 
 
 @panel(
-    "Each side's words",
-    "Larger words are more distinctive of the side, or are used more often, reposts included. Stop "
-    "words, numbers and links are left out. Click a word for the posts behind it, or type a "
-    "keyword in the filter bar to see the words that go with it.",
+    "Who says what",
+    "Larger words are more clearly one group's own. Only words that pass a test against chance "
+    "are shown, in which copies of a text count once and no single account can carry a word. "
+    "Where none does, the clouds show the most widely used. Click a word for its posts.",
     wide=True,
 )
 def word_clouds(study: Study) -> Answer:
-    tally, sides, by_contrast = tally_of(study), sides_of(study), SIZE.of(study) == "contrast"
-    two_sided = bool(len(tally.words) and tally.uses.sum(axis=1).all())
+    tally = tally_of(study)
+    weights, sized_by = _weights(study, tally)
+    # More than two clouds are drawn smaller.
+    most, smallest = (_CLOUD_WORDS, 12) if len(tally.shown) <= 2 else (_SMALL_CLOUD_WORDS, 19)
     clouds, shown = [], [np.zeros(0, int)]
-    for pole, uses in zip(POLES, tally.uses, strict=True):
-        weights = tally.contrast[1] * pole if by_contrast and two_sided else uses
-        places = top(weights, _CLOUD_WORDS)
-        if not len(places := places[weights[places] > 0]):
+    for row, group in tally.shown:
+        places = top(weights[row], most)
+        if not len(places := places[weights[row, places] > 0]):
             continue
-        words, tone = tally.spelled(places), sides.tone(pole)
+        words, uses = tally.spelled(places), tally.uses[row, places]
+        link = word_link(study, ANY_WORD, group)
         marks = [
             Mark(
                 words[i],
                 x,
                 y,
                 size,
-                tone,
-                word_link(study, words[i]),
-                f"{words[i]}: {counted(uses[places[i]], 'use')}",
+                group.tone,
+                for_word(link, words[i]),
+                f"{words[i]}: {counted(uses[i], 'use')}",
                 width,
             )
-            for i, x, y, size, width in cloud.place(words, weights[places])
+            for i, x, y, size, width in cloud.place(words, weights[row, places], smallest)
         ]
-        clouds.append((Cell(sides.name(pole), tone=tone), marks))
+        clouds.append((Cell(group.name, tone=group.tone), marks))
         shown.append(places)
-    if two_sided:
-        finding = contrast_finding(study)
-    elif clouds:
-        finding = (
-            f"These posts say {wording.quoted([mark.label for mark in clouds[0][1][:3]])} most."
-        )
-    else:
-        finding = f"The selected posts by accounts with a side have no {KIND.of(study)}."
+    if not clouds:
+        raise Unavailable("These groups' posts have no words to show.")
+    # A lone Chinese character is seldom a word to quote.
+    largest = sorted((mark.label for mark in clouds[0][1][:9]), key=lambda word: len(word) == 1)
+    finding = f"These posts say {wording.quoted(without_repeats(largest)[:3])} most."
     return Answer(
-        term_table(tally, sides, pd.unique(np.concatenate(shown))),
+        term_table(tally, pd.unique(np.concatenate(shown))),
         Clouds(clouds, cloud.WIDTH, cloud.HEIGHT),
-        finding,
-        posts_per_side(study),
-        (KIND, SIZE, CASE),
-        lambda: term_table(tally, sides, top(tally.uses.sum(axis=0), len(tally.words))),
+        contrast_finding(study) if tally.compares else finding,
+        f"{posts_per_group(study, tally.groups)} · sized by {sized_by}",
+        (*groups.controls(study), KIND, SIZE, CASE),
+        lambda: term_table(tally, top(tally.uses.sum(axis=0), len(tally.words))),
     )
 
 
-@panel("Each side's hashtags", "The most used hashtags, reposts included. Click one for its posts.")
+def _weights(study: Study, tally: Tally) -> tuple[np.ndarray, str]:
+    found = tally.contrast
+    if SIZE.of(study) == "uses":
+        return tally.uses, "uses, reposts included"
+    if any(found.holds[row].any() for row, _ in tally.shown):
+        return found.strength, "how distinctive"
+    return found.weight, "how widely used, with copies counted once"
+
+
+@panel("Top hashtags", "The most used hashtags, reposts included. Click one for its posts.")
 def top_hashtags(study: Study) -> Answer:
     tagged = study.view(study.selection.change({KIND.name: "hashtags"}))
-    tally, sides = count_terms(side_counts(study), tagged), sides_of(study)
-    if not len(tally.words):
-        raise Unavailable("The selected posts by accounts with a side have no hashtags.")
-    chosen = {
-        pole: top(uses, min(_LISTED_HASHTAGS, int(np.count_nonzero(uses))))
-        for pole, uses in zip(POLES, tally.uses, strict=True)
-    }
-    lists = [
-        ranking(
-            sides,
-            pole,
-            [word_cell(study, tag) for tag in tally.spelled(places)],
-            uses[places],
-            tally.uses.max(),
-            number,
-        )
-        for (pole, places), uses in zip(chosen.items(), tally.uses, strict=True)
-        if len(places)
-    ]
-    table = term_table(tally, sides, pd.unique(np.concatenate(list(chosen.values()))))
-    return Answer(table, Rankings(lists), "", posts_per_side(study))
+    if groups.way_of(study) == "rest":
+        tagged = as_tien_did(tagged)
+    tally = tally_of(tagged)
+    lists, shown = [], [np.zeros(0, int)]
+    largest = max(tally.uses[row].max() for row, _ in tally.shown)
+    for row, group in tally.shown:
+        uses = tally.uses[row]
+        places = top(uses, _LISTED_HASHTAGS)
+        if len(places := places[uses[places] > 0]):
+            rows = [
+                (
+                    word_cell(tagged, tag, group),
+                    Cell(number(n), bar=n / largest, bar_tone=group.tone, value=n),
+                )
+                for tag, n in zip(tally.spelled(places), uses[places].tolist(), strict=True)
+            ]
+            lists.append((Cell(group.name, tone=group.tone), rows))
+            shown.append(places)
+    table = term_table(tally, pd.unique(np.concatenate(shown)))
+    return Answer(table, Rankings(lists), "", posts_per_group(study, tally.groups))
 
 
 @panel(
     "Share of unique text",
-    "A side's distinct texts as a share of its posts. A low share means that it mostly passes on "
-    "what others wrote. Tien et al. found 38% on the Left and 24% on the Right.",
+    "Distinct texts as a share of posts. A low share means that a group mostly passes on what "
+    "others wrote. Tien et al. found 38% on the Left and 24% on the Right.",
     wide=True,
 )
 def unique_text(study: Study) -> Answer:
-    counts, sides = side_counts(study), sides_of(study)
-    table = pd.DataFrame(
-        {"side": sides.names, "posts": counts.posts, "distinct_texts": counts.distinct_texts}
-    )
-    table = table[table.posts > 0].assign(share=lambda rows: rows.distinct_texts / rows.posts)
-    if table.empty:
-        raise Unavailable("No account with a side wrote any of the selected posts.")
-    pole = dict(zip(sides.names, POLES, strict=True))
-    tiles = [
-        Tile(
-            percent(row.share),
-            row.side,
-            f"{counted(row.distinct_texts, 'text')} in {counted(row.posts, 'post')}",
-            tone=sides.tone(pole[row.side]),
+    study.get(terms)
+    shown = [group for group in groups.groups_of(as_tien_did(study)) if group.shown]
+    rows, tiles, shares = [], [], []
+    for group, copies in zip(shown, copies_in(study, shown), strict=True):
+        if not (posts := int(copies.sum())):
+            continue
+        texts = np.flatnonzero(copies)
+        families, share = len(study.get(text_origins).once_each(texts)), len(texts) / posts
+        rows.append((group.name, posts, len(texts), share, families))
+        note = f"{counted(len(texts), 'text')} in {counted(posts, 'post')}"
+        if families < len(texts):
+            note += f"; {number(families)} without near-copies"
+        link = study.selection.link("posts", **group.filters)
+        tiles.append(Tile(percent(share), group.name, note, link, group.tone))
+        shares.append(
+            f"{percent(share)} of posts" + (f" by {group.phrase}" if len(shown) > 1 else "")
         )
-        for row in table.itertuples()
-    ]
-    shares = [
-        f"{percent(row.share)} of posts on {sides.phrase(pole[row.side])}"
-        for row in table.itertuples()
-    ]
+    if not rows:
+        raise Unavailable("None of these groups' posts has any text.")
+    table = pd.DataFrame(
+        rows, columns=["side", "posts", "distinct_texts", "share", "without_near_copies"]
+    )
     return Answer(table, Tiles(tiles), f"Distinct texts make up {wording.listing(shares)}.", "")

@@ -1,26 +1,26 @@
-"""The words that set the sides apart."""
-
-from urllib.parse import quote_plus
+"""The words that set groups apart."""
 
 import numpy as np
-import pandas as pd
 
 from polardash.charts.drawings import Cell, Rankings
 from polardash.charts.labels import label_trace
-from polardash.charts.palette import NEUTRAL, POLES, translucent
+from polardash.charts.palette import COLORS, NEUTRAL, translucent
 from polardash.charts.plots import Chart, axis, guide, hover
-from polardash.charts.wording import decimal, number
-from polardash.core.grids import Column, Paging, grid, ranking, text_column, top
-from polardash.core.panel import Answer, panel
+from polardash.charts.wording import counted, decimal, number
+from polardash.core.grids import Column, Paging, grid, text_column, top
+from polardash.core.panel import Answer, Choice, panel
 from polardash.core.study import Study
-from polardash.features.camps.side_names import sides_of
+from polardash.errors import Unavailable
+from polardash.features.words.groups import Group
 from polardash.features.words.term_counts import (
-    KIND,
-    SIGNIFICANT_Z,
+    ANY_WORD,
+    Tally,
+    as_tien_did,
     contrast_finding,
-    distinctive,
-    filled_tally,
-    posts_per_side,
+    for_word,
+    noun_of,
+    posts_per_group,
+    tally_of,
     term_table,
     word_cell,
     word_link,
@@ -29,128 +29,153 @@ from polardash.features.words.term_counts import (
 _PLOTTED_WORDS, _LABELLED_WORDS, _LISTED_WORDS = 700, 80, 10
 
 
+def _compared(study: Study) -> Tally:
+    if not (tally := tally_of(study)).compares:
+        raise Unavailable(
+            "A contrast needs two groups with posts. On the Words page, compare communities, or "
+            "a filter's posts with the rest."
+        )
+    return tally
+
+
 @panel(
-    "What sets the sides apart",
-    "The words that each side uses most beyond the other, by the z-score of their log-odds ratio. "
-    "Each distinct text counts once, so one viral post cannot make a word distinctive.",
+    "What sets them apart",
+    "The words and phrases that each group most clearly uses more than the others. Copies of a "
+    "text count once, no single account can carry a word, and at most one in a hundred is "
+    "expected to be chance.",
     wide=True,
 )
 def distinctive_words(study: Study) -> Answer:
-    tally, sides = filled_tally(study), sides_of(study)
-    chosen = {pole: distinctive(study, pole, _LISTED_WORDS) for pole in POLES}
-    listed, z = np.concatenate(list(chosen.values())), np.abs(tally.contrast[1])
-    lists = [
-        ranking(
-            sides,
-            pole,
-            [word_cell(study, word) for word in tally.spelled(places)],
-            z[places],
-            z.max(),
-            "z = {:.1f}".format,
-        )
-        for pole, places in chosen.items()
-    ]
-    return Answer(
-        term_table(tally, sides, listed),
-        Rankings(lists),
-        contrast_finding(study),
-        posts_per_side(study),
-    )
+    tally = _compared(study)
+    chosen = [(row, group, tally.distinctive(row, _LISTED_WORDS)) for row, group in tally.shown]
+    listed, z = np.concatenate([places for *_, places in chosen]), tally.contrast.strength
+    largest = z[:, listed].max(initial=1)
+    lists = []
+    for row, group, places in chosen:
+        bars = [
+            Cell(counted(uses, "use"), bar=value / largest, bar_tone=group.tone, value=value)
+            for uses, value in zip(tally.uses[row, places], z[row, places], strict=True)
+        ]
+        words = [word_cell(study, word, group) for word in tally.spelled(places)]
+        if words:
+            lists.append((Cell(group.name, tone=group.tone), list(zip(words, bars, strict=True))))
+    basis = f"{posts_per_group(study, tally.groups)} · bars show how distinctive"
+    return Answer(term_table(tally, listed), Rankings(lists), contrast_finding(study), basis)
 
 
 @panel(
-    "Contrast plot",
+    "Every word, by use and leaning",
     "Each dot is one of the commonest or most distinctive words: the further right, the more it "
-    "is used; the further from the middle line, the more surely it belongs to one side (the "
-    "z-score of the log-odds ratio, after Monroe et al., counting each distinct text once). Grey "
-    "words are within chance. Click one for its posts.",
+    "is used; the further from the middle line, the more surely it is one group's own. Grey words "
+    "are within chance, allowing for how many were tested. Click one for its posts.",
     wide=True,
 )
 def word_contrast(study: Study) -> Answer:
-    tally, sides = filled_tally(study), sides_of(study)
-    z, total = tally.contrast[1], tally.distinct_uses.sum(axis=0)
-    places = pd.unique(np.r_[top(np.abs(z), _LABELLED_WORDS), top(total, _PLOTTED_WORDS)])
+    tally = _compared(study)
+    found, total = tally.contrast, tally.uses.sum(axis=0)
+    controls: tuple[Choice, ...]
+    below: Group | None
+    if len(tally.groups) == 2:
+        controls, own = (), 1
+        below, holds_below = tally.groups[0], found.holds[0]
+    else:
+        whose = Choice("whose", "Group", {str(row + 1): g.name for row, g in tally.shown}, False)
+        controls, own = (whose,), int(whose.of(study)) - 1
+        below, holds_below = None, np.zeros(len(total), bool)
+    above, z = tally.groups[own], found.z[own]
+    labelled = top(np.abs(z), _LABELLED_WORDS)
+    places = np.r_[labelled, np.setdiff1d(top(total, _PLOTTED_WORDS), labelled)]
     words, x, y = tally.spelled(places), np.log10(total[places]), z[places]
-    lean = np.where(np.abs(y) < SIGNIFICANT_Z, 0, np.sign(y))
-    link = word_link(study, "\0")
+    link, mine = word_link(study, ANY_WORD), tally.uses[own, places]
+    others = below.name if below else "The others"
+    kinds = [
+        (above, found.holds[own]),
+        (below, holds_below),
+        (None, ~(found.holds[own] | holds_below)),
+    ]
     traces = [
         {
             "type": "scatter",
             "mode": "markers",
-            "name": f"More by {sides.phrase(pole)}" if pole else "No clear side",
+            "name": f"More by {group.phrase}" if group else "No clear leaning",
             "x": x[here].round(3).tolist(),
             "y": y[here].round(2).tolist(),
             "marker": {
                 "size": 7,
-                "color": translucent(sides.color(pole) if pole else NEUTRAL, 0.55),
+                "color": translucent(COLORS[group.tone] if group else NEUTRAL, 0.55),
             },
-            "customdata": [link.replace("%00", quote_plus(words[i])) for i in here],
+            "customdata": [for_word(link, words[i]) for i in here],
             **hover(
                 [
-                    f"{words[i]} (z = {decimal(y[i], 1)})\n{sides.names[0]}: {a:,} "
-                    f"uses\n{sides.names[1]}: {b:,} uses"
-                    for i, a, b in zip(
-                        here.tolist(), *tally.uses[:, places[here]].tolist(), strict=True
-                    )
+                    f"{words[i]} (z = {decimal(y[i], 1)})\n{above.name}: {mine[i]:,} uses\n"
+                    f"{others}: {total[places[i]] - mine[i]:,} uses"
+                    for i in here.tolist()
                 ]
             ),
         }
-        for pole in (*POLES, 0)
-        for here in [np.flatnonzero(lean == pole)]
+        for group, mask in kinds
+        if len(here := np.flatnonzero(mask[places]))
     ]
-    first = slice(0, _LABELLED_WORDS)
+    first = slice(0, len(labelled))
     scale = (900 / (np.ptp(x) + 0.2), 350 / (np.ptp(y) + 0.1))
     traces.append(label_trace(words[first], x[first], y[first], scale, most=40))
     ticks = [step * 10**power for power in range(9) for step in (1, 3)]
     layout = {
         "xaxis": axis(
-            "Uses in distinct texts (log scale)",
+            "Uses (log scale)",
             tickvals=np.log10(ticks).tolist(),
             ticktext=[f"{t:,}" for t in ticks],
             showgrid=False,
         ),
-        "yaxis": axis(sides.axis("z-score")),
+        "yaxis": axis(f"← {others}   ·   z-score   ·   {above.name} →"),
         "shapes": [guide(0, "y")],
     }
-    clear = int(np.count_nonzero(np.abs(z) >= SIGNIFICANT_Z))
-    finding = f"{number(clear)} of {len(z):,} {KIND.of(study)} lean to one side with z beyond ±2."
-    return Answer(
-        term_table(tally, sides, places), Chart(traces, layout, 480), finding, posts_per_side(study)
-    )
+    finding = ""
+    if clear := int(np.sum(found.holds[own] | holds_below)):
+        whom = "one of the two" if below else above.phrase
+        finding = f"{number(clear)} of {len(z):,} {noun_of(study)} lean to {whom} beyond chance."
+    basis = posts_per_group(study, tally.groups)
+    return Answer(term_table(tally, places), Chart(traces, layout, 480), finding, basis, controls)
 
 
 @panel(
-    "Words by chi-square",
-    "Gentzkow and Shapiro's measure of how unevenly the sides use a word, on all uses, reposts "
-    "included. The dot shows the side that uses it at the higher rate.",
+    "Word counts",
+    "Single words in all posts, reposts included, as Tien et al. counted them. χ² is Gentzkow and "
+    "Shapiro's measure of how unevenly two groups use a word; one viral post can raise it, but "
+    "not z. A dot marks the words that lean to a group beyond chance.",
+    wide=True,
 )
 def word_table(study: Study) -> Answer:
-    tally, sides = filled_tally(study), sides_of(study)
-    z = tally.contrast[1]
-    sortable = {"chi_square": tally.chi_square, "z": z} | dict(
-        zip(sides.names, tally.uses, strict=True)
-    )
+    study = as_tien_did(study)
+    tally = tally_of(study)
+    sortable = {group.name: tally.uses[row] for row, group in tally.shown}
+    columns = [Column(name, name) for name in sortable]
+    if tally.compares:
+        two = len(tally.groups) == len(tally.shown) == 2
+        sortable = {"z": tally.contrast.z[1] if two else tally.contrast.z.max(axis=0)} | sortable
+        columns.append(Column("z", "z", lambda value: decimal(value, 1, signed=True)))
+        if two:
+            sortable = {"chi_square": tally.chi_square} | sortable
+            columns.insert(
+                -1, Column("chi_square", "χ²", lambda v: decimal(v, 0 if v >= 100 else 1))
+            )
     paging = Paging(study, "words", list(sortable), size=10)
     values = sortable[paging.order[0]]
-    places = paging.rows(values)
-    page = term_table(tally, sides, places)
-    rate = tally.uses[:, places] / tally.uses.sum(axis=1, keepdims=True)
-    leaning = dict(zip(page.word, rate[1] - rate[0], strict=True))
-    columns = [
-        text_column(
-            "word",
-            "Word",
-            lambda w: Cell(w, word_link(study, w), sides.tone(leaning[w]), sides.name(leaning[w])),
-        ),
-        *(Column(name, name) for name in sides.names),
-        Column("chi_square", "χ²", lambda value: decimal(value, 0 if value >= 100 else 1)),
-        Column("z", "z", lambda value: decimal(value, 1, signed=True)),
-    ]
-    drawing = grid(page, columns, paging, len(values))
+    page = term_table(tally, paging.rows(values))
+    tones = {group.name: group.tone for group in tally.groups}
+    leaning = dict(
+        zip(
+            page.word,
+            page.reindex(columns=["distinctive_of"]).distinctive_of.fillna(""),
+            strict=True,
+        )
+    )
+
+    def cell(word: str) -> Cell:
+        return Cell(word, word_link(study, word), tones.get(leaning[word], ""), leaning[word])
+
+    drawing = grid(page, [text_column("word", "Word", cell), *columns], paging, len(values))
+    basis = posts_per_group(study, tally.groups)
     return Answer(
-        page,
-        drawing,
-        "",
-        posts_per_side(study),
-        all_rows=lambda: term_table(tally, sides, paging.ranked(values)),
+        page, drawing, "", basis, all_rows=lambda: term_table(tally, paging.ranked(values))
     )
