@@ -1,4 +1,10 @@
-"""Degrees, PageRank, and hubs and authorities (Kleinberg) of the weighted directed graph."""
+"""Degrees, PageRank, and hubs and authorities (Kleinberg) of the weighted directed graph.
+
+As Tien et al., on the reactions to Charlottesville, ranked accounts. Here 0 and 1 both repost 2:
+
+>>> pagerank(sparse.csr_array([[0, 0, 1.0], [0, 0, 1], [0, 0, 0]])).round(2).tolist()
+[0.21, 0.21, 0.57]
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,11 @@
-"""The local clustering coefficient."""
+"""The local clustering coefficient.
+
+One of Garimella et al.'s traits of partisans. A triangle, with a fourth node hanging from node 0:
+
+>>> ties = sparse.csr_array([[0, 1.0, 1, 1], [1, 0, 1, 0], [1, 1, 0, 0], [1, 0, 0, 0]])
+>>> local_clustering(ties).round(2).tolist()
+[0.33, 1.0, 1.0, 0.0]
+"""
 
 import numpy as np
 from scipy import sparse

@@ -1,4 +1,11 @@
-"""Communities of the weighted directed graph: Louvain, Leiden and InfoMap."""
+"""Communities of the weighted directed graph: Louvain, Leiden and InfoMap.
+
+With the directed modularity and the Shannon diversity of Tien et al., on the reactions to
+Charlottesville.
+
+>>> shannon_diversity(np.array([[5, 5], [9, 1]])).round(2).tolist()
+[0.69, 0.33]
+"""
 
 import random
 import threading

@@ -1,4 +1,8 @@
-"""Counting over tens of millions of rows, where numpy's obvious call is the slow one."""
+"""Counting over tens of millions of rows, where numpy's obvious call is the slow one.
+
+>>> occurrences(np.array([2, -1, 0, 2]), 3).tolist()
+[1, 0, 2]
+"""
 
 import numpy as np
 

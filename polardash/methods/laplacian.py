@@ -1,4 +1,11 @@
-"""Linear systems in the graph Laplacian, which turn random walks into one solve."""
+"""Linear systems in the graph Laplacian, which turn random walks into one solve.
+
+Between two ends that are held at 0 and 3, a path settles evenly:
+
+>>> path = sparse.csr_array(np.eye(4, k=1) + np.eye(4, k=-1))
+>>> solve_laplacian(path, np.array([0, np.nan, np.nan, 3])).round(2).tolist()
+[0.0, 1.0, 2.0, 3.0]
+"""
 
 import numpy as np
 from scipy import sparse

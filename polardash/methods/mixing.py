@@ -1,4 +1,10 @@
-"""Do ties join like with like? Score correlation, the mixing matrix and assortativity."""
+"""Do ties join like with like? Score correlation, the mixing matrix and assortativity.
+
+From Tien et al., on the reactions to Charlottesville, whose mixing matrix this is:
+
+>>> round(assortativity(np.array([[0.43, 0.057], [0.044, 0.47]])), 2)
+0.8
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,7 @@
-"""Betweenness controversy (BCC): do the ties that cross carry unusually many shortest paths?"""
+"""Betweenness controversy (BCC): do the ties that cross carry unusually many shortest paths?
+
+Garimella et al., Quantifying Controversy on Social Media (arXiv 1507.05224).
+"""
 
 import igraph
 import numpy as np

@@ -1,4 +1,12 @@
-"""Measures that count the ties within and between two sides, given as a boolean mask."""
+"""Measures that count the ties within and between two sides, given as a boolean mask.
+
+The E-I indices are as in Salloum, Chen and Kivelä (arXiv 2101.07009), and boundary connectivity as
+in Garimella et al. (arXiv 1507.05224). One of a path's three ties crosses:
+
+>>> path = sparse.csr_array(np.eye(4, k=1) + np.eye(4, k=-1))
+>>> round(float(ei_index(path, np.array([False, False, True, True]))), 2)
+0.33
+"""
 
 import numpy as np
 from scipy import sparse

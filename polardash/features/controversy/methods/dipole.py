@@ -1,4 +1,7 @@
-"""The dipole moment (MBLB): spread two opinions from each side's hubs, and see where they rest."""
+"""The dipole moment (MBLB): spread two opinions from each side's hubs, and see where they rest.
+
+As in Garimella et al., Quantifying Controversy on Social Media (arXiv 1507.05224).
+"""
 
 import numpy as np
 from scipy import sparse

@@ -1,4 +1,7 @@
-"""Embedding controversy (EC): how far apart a force-directed layout puts the two sides."""
+"""Embedding controversy (EC): how far apart a force-directed layout puts the two sides.
+
+Garimella et al., Quantifying Controversy on Social Media (arXiv 1507.05224).
+"""
 
 import numpy as np
 

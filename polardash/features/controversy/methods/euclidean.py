@@ -1,4 +1,11 @@
-"""Generalised Euclidean polarization (Hohmann, Devriendt and Coscia)."""
+"""Generalised Euclidean polarization (Hohmann, Devriendt and Coscia).
+
+Opposite opinions at the ends of a path of three ties are √3 apart:
+
+>>> path = sparse.csr_array(np.eye(4, k=1) + np.eye(4, k=-1))
+>>> round(float(euclidean_polarization(path, np.array([-1.0, 0, 0, 1]))), 2)
+1.73
+"""
 
 import numpy as np
 from scipy import sparse

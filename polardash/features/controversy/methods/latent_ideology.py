@@ -1,4 +1,7 @@
-"""Latent ideology: correspondence analysis of who endorses which influencers."""
+"""Latent ideology: correspondence analysis of who endorses which influencers.
+
+The method of Barberá and of Falkenberg et al., as the library netpol states it.
+"""
 
 from dataclasses import dataclass
 

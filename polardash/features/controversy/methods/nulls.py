@@ -1,4 +1,7 @@
-"""Structural measures beside their degree-preserving null, split afresh at each draw."""
+"""Structural measures beside their degree-preserving null, split afresh at each draw.
+
+Salloum, Chen and Kivelä (arXiv 2101.07009) showed that the measures are high on random graphs too.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial

@@ -1,4 +1,7 @@
-"""Random graphs with the degrees of a given one: what chance alone would have produced."""
+"""Random graphs with the degrees of a given one: what chance alone would have produced.
+
+The null model of Salloum, Chen and Kivelä (arXiv 2101.07009), here with directions and weights.
+"""
 
 import numpy as np
 

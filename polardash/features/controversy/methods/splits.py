@@ -1,4 +1,8 @@
-"""Ways to cut a connected graph in two. Each gives a boolean mask, true on the smaller side."""
+"""Ways to cut a connected graph in two. Each gives a boolean mask, true on the smaller side.
+
+Beside our own, those of Garimella et al., Quantifying Controversy on Social Media (arXiv
+1507.05224).
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

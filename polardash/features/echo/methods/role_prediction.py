@@ -1,4 +1,7 @@
-"""Can a role be told from an account's place in the network, or from its words?"""
+"""Can a role be told from an account's place in the network, or from its words?
+
+By random forests, as in Garimella et al.'s study of echo chambers.
+"""
 
 from dataclasses import dataclass
 

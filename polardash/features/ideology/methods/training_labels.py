@@ -1,4 +1,10 @@
-"""Training labels: the clearest domain scores."""
+"""Training labels: the clearest domain scores.
+
+As in Rao et al., those in the middle train nothing.
+
+>>> labels(np.array([-0.9, 0.1, np.nan, 0.8]), (-0.5, 0.5)).tolist()
+[-1, 0, 0, 1]
+"""
 
 import numpy as np
 

@@ -1,4 +1,7 @@
-"""How well each method recovers labels that it has not seen, and which to use."""
+"""How well each method recovers labels that it has not seen, and which to use.
+
+The comparison of Rao et al., with folds of accounts.
+"""
 
 from dataclasses import dataclass
 

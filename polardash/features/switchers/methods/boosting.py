@@ -1,4 +1,7 @@
-"""Cross-validated gradient boosting: can switching be told in advance, and from what?"""
+"""Cross-validated gradient boosting: can switching be told in advance, and from what?
+
+The test of Albanese et al., on users who change community.
+"""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,10 @@
-"""Communities that several runs agree on, and the same communities in another period."""
+"""Communities that several runs agree on, and the same communities in another period.
+
+Albanese et al. compared periods so. Here the same communities come back under other numbers:
+
+>>> match(np.repeat([1, 2], 20), np.repeat([2, 1], 20))[[0, -1]].tolist()
+[1, 2]
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,8 @@
-"""Does one series move with another? Neighbouring windows are alike, which tests must allow for."""
+"""Does one series move with another? Neighbouring windows are alike, which tests must allow for.
+
+>>> discoveries(np.array([0.001, 0.02, 0.04, 0.9])).tolist()
+[True, True, False, False]
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,10 @@
-"""How far apart the sides' vocabularies are in each window, on samples of one size."""
+"""How far apart the sides' vocabularies are in each window, on samples of one size.
+
+From Garimella et al.'s study of collective attention. Two lists with no word in common:
+
+>>> float(divergence(np.array([0, 1]), np.array([2, 3]))[0])
+1.0
+"""
 
 from dataclasses import dataclass
 
