@@ -15,6 +15,8 @@ from polardash.readers import limits
 
 _HEAD_BYTES = 1 << 16
 PART_BYTES = 2 << 20
+# JSON copied from a chat or a script comes in a fence, or under comments.
+AROUND_JSON = r"(?:\s|```\w*|(?://|#)[^\n]*\n)*+"
 _SIGNATURES = {
     "parquet": rb"PAR1",
     "workbook": rb"\xd0\xcf\x11\xe0",
@@ -33,7 +35,7 @@ _TEXT_STARTS = {
     "gdf": r"(?i)\s*nodedef>",
     "pajek": r"(?i)(\s*(%|\*network).*\n){0,50}\s*\*vertices",
     # A capture may begin in the middle of a record, or with its collector's greeting.
-    "json": r'\s*(\[\s*[\[\]{]|\{\s*["}])|(.*\n){1,3}\{".*\}\s*(\n|\Z)',
+    "json": AROUND_JSON + r'(\[\s*[\[\]{]|\{\s*["}])|(.*\n){1,3}\{".*\}\s*(\n|\Z)',
     "xml": r"\s*<[?!a-zA-Z]",
     "gml": r"(?i)(\s*(#|creator\b|version\b).*\n){0,50}\s*graph\s*\[",
     "binary": r"([^\x00]*+\x00){8}",

@@ -51,6 +51,7 @@ class Table:
     receipt: Receipt
     repeated: Counter[str] = field(default_factory=Counter)
     has_header: bool = True
+    is_edge_list: bool = False
     # Columns that come from within a cell or a nested record.
     inner: set[str] = field(default_factory=set)
     # The rows that the file has, with those that are skipped.

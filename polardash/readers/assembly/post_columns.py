@@ -19,6 +19,8 @@ from polardash.readers.table import AmbiguousCell, Table, flags
 _NAMES_SOMETHING = re.compile(r"thread|venue|language|client|(.*_)?id(_str)?")
 # A leading zero, or more digits than a float holds, marks a code.
 _CODE = r"^0\d|^\d{16}"
+# What a spreadsheet or a script writes where a calculation failed.
+_FAILED = r"^(#[A-Z/0]+[!?]|-?(?i:inf))$"
 
 
 @dataclass
@@ -77,6 +79,9 @@ def _follow_replies(thread: Column, target_ids: pa.ChunkedArray, parent: np.ndar
 
 def _add_by_id(columns: dict[str, Column], table: Table, ids: pa.Array, receipt: Receipt) -> None:
     table.receipt = receipt
+    if not pc.any(pc.is_in(table["id"], ids)).as_py():
+        # Reddit's dumps give an id without the prefix that says what kind of post it is.
+        ids = pc.replace_substring_regex(ids, "^t[13]_", "")
     table.skip(~flags(pc.is_in(table["id"], ids, skip_nulls=True)), "no post has this id")
     uses = pc.value_counts(ids.filter(pc.is_in(ids, table["id"])))
     shared = uses.field("values").filter(pc.greater(uses.field("counts"), 1))
@@ -112,7 +117,8 @@ def _typed(name: str, column: Column) -> pa.Array:
 def _as_numbers(values: pa.Array) -> pa.Array | None:
     """The values, if all are numbers or say that there is none."""
     written = cells.without_placeholders(values)
-    if not pc.all(pc.match_substring_regex(written, r"^[-+−]?[\d.,]+([eE][-+]?\d+)?$")).as_py():
+    written = cells.missing_where(written, pc.match_substring_regex(written, _FAILED))
+    if not pc.all(pc.match_substring_regex(written, r"^[-+−]?[\p{Nd}.,]+([eE][-+]?\d+)?$")).as_py():
         return None
     if not pc.any(pc.match_substring_regex(written, _CODE)).as_py():
         with suppress(AmbiguousCell):

@@ -15,6 +15,7 @@ DATE = r"\d{4}[./年-]\d\d?[./月-]\d|\d\d?[./-]\d\d?[./-]\d\d|.{0,20}\b[A-Za-z]
 COUNTED_TIME = r"(\d{10}|\d{13}|\d{16}|\d{19}|\d\.\d+[eE]\+(09|12))(\.\d+)?$"
 CLOCK = r"(?i)\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m)?$"
 NUMBER = r"[-+−]?[\d.,' ]*\d([eE][-+]?\d+)?$"
+MOSTLY = 0.9
 YES, NO = ("true", "yes", "1", "1.0", "y", "t"), ("false", "no", "0", "0.0", "n", "f")
 _POST_LINK = r"https?://(?:[\w.]*\.)?(?:twitter|x)\.com/(?P<name>\w{2,})/status(?:es)?/(?P<id>\d+)"
 _IN_RECORD = {
@@ -80,7 +81,7 @@ def open_cells(table: Table) -> None:
         column = table.columns[name]
         if not (pa.types.is_large_string(column.type) or pa.types.is_string(column.type)):
             continue
-        if name not in links and pc.any(_is_record(column)).as_py():
+        if name not in links and holds_records(column):
             inner = _fields(column, is_post=relation_of(name) is not None)
             table.inner.add(name)
             table.columns[name] = pa.nulls(len(table), cells.TEXT)
@@ -97,9 +98,11 @@ def open_cells(table: Table) -> None:
                 table.inner.add(f"{name}_{field}")
 
 
-def _is_record(column: pa.Array) -> pa.Array:
-    opens = pc.or_(pc.starts_with(column, "{"), pc.starts_with(column, "[{"))
-    return pc.match_substring_regex(column.filter(opens), r"""^\[?\{\s*u?['"]""")
+def holds_records(column: pa.Array) -> bool:
+    if not (pa.types.is_large_string(column.type) or pa.types.is_string(column.type)):
+        return False
+    opened = column.filter(pc.or_(pc.starts_with(column, "{"), pc.starts_with(column, "[{")))
+    return bool(pc.any(pc.match_substring_regex(opened, r"""^\[?\{\s*u?['"]""")).as_py())
 
 
 def _fields(records: pa.Array, is_post: bool) -> dict[str, pa.Array]:

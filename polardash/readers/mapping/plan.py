@@ -11,13 +11,19 @@ from polardash.readers import columns
 from polardash.readers.collection import FURTHER
 from polardash.readers.columns import PARTS, REQUIRED, named, relation_of
 from polardash.readers.files import Unrecognised
-from polardash.readers.mapping.evidence import COUNTED_TIME, DATE, NUMBER, Evidence, open_cells
-from polardash.readers.mapping.post_parts import Chooser, choose_post_parts
+from polardash.readers.mapping.chooser import Chooser, choose_kind, choose_time
+from polardash.readers.mapping.evidence import NUMBER, Evidence, holds_records, open_cells
+from polardash.readers.mapping.post_parts import choose_post_parts
 from polardash.readers.receipt import SUGGESTED
 from polardash.readers.table import Table
 
 # The parts of a posts table that a list of accounts may have as well.
 _OF_AN_ACCOUNT = {"author", "author_id", "id", "likes", "time"}
+_RELATION_WORDS = {
+    "reposted": "retweet|repost|forward",
+    "replied": "repl[yi]|parent",
+    "quoted": "quot",
+}
 
 
 class MissingColumns(Unrecognised):
@@ -73,12 +79,9 @@ class Plan:
         if not unused:
             return []
         has = {part.partition("_")[0] for part in (*self.parts, *chosen) if relation_of(part)}
-        words = {
-            "reposted": "retweet|repost|forward",
-            "replied": "repl[yi]|parent",
-            "quoted": "quot",
-        }
-        lacking = [pattern for word, pattern in words.items() if not has & {word, "target"}]
+        lacking = [
+            pattern for word, pattern in _RELATION_WORDS.items() if not has & {word, "target"}
+        ]
         lacking += [] if has else ["referenc|target"]
         refer = [n for n in unused if lacking and re.search("|".join(lacking), n)]
         refer = [n for n in refer if not re.search("count|settings|date|time|_at|level|depth", n)]
@@ -108,23 +111,12 @@ class Plan:
 def plan(table: Table, kind: str, chosen: dict[str, str]) -> Plan:
     """`kind` is what the user says that it is, if anything, and `chosen` are their columns."""
     said = kind or columns.chosen_kind(chosen)
-    kind = said or columns.named_kind(list(table.columns))
-    if kind and not chosen and {*REQUIRED[kind]} <= table.columns.keys() <= _own_names(kind):
+    kind = said or ("edges" if table.is_edge_list else columns.named_kind(list(table.columns)))
+    if kind and not chosen and _is_own(table, kind):
         return Plan(kind, {part: part for part in PARTS[kind] if part in table})
     if kind in ("", "posts", "post_columns"):
         open_cells(table)
     evidence = Evidence(table)
-    if not (said or table.has_header):
-        is_prose = any(evidence.share(name, r"(\S+\s+){3}") > 0.3 for name in table.columns)
-        kind = (
-            "posts"
-            if is_prose
-            or (
-                evidence.share("2", rf"{DATE}|{COUNTED_TIME}") > 0.9
-                and not evidence.share("1", NUMBER)
-            )
-            else "edges"
-        )
     if not said and kind in ("", "post_columns", "accounts"):
         # A header in other words may still stand over posts.
         parts = _parts(evidence, "posts", chosen)
@@ -140,9 +132,11 @@ def plan(table: Table, kind: str, chosen: dict[str, str]) -> Plan:
     return Plan(kind, parts)
 
 
-def _own_names(kind: str) -> set[str]:
-    """A table that has only these columns leaves nothing to choose."""
-    return {*PARTS[kind]} - {"reposted", "replied_to", "quoted", "sign"}
+def _is_own(table: Table, kind: str) -> bool:
+    """A table that has only our own columns leaves nothing to choose."""
+    unmistakable = {*PARTS[kind]} - {"reposted", "replied_to", "quoted", "sign"}
+    is_named_so = {*REQUIRED[kind]} <= table.columns.keys() <= unmistakable
+    return is_named_so and not holds_records(table["author"])
 
 
 def _parts(evidence: Evidence, kind: str, chosen: dict[str, str]) -> dict[str, str]:
@@ -152,7 +146,7 @@ def _parts(evidence: Evidence, kind: str, chosen: dict[str, str]) -> dict[str, s
         known = ", ".join(table.columns)
         raise Unrecognised(f"{table.file} has no column “{absent[0]}”. It has: {known}.")
     if kind == "posts":
-        choose_post_parts(evidence, parts)
+        choose_post_parts(Chooser(evidence, parts))
     elif kind == "edges":
         _choose_edge_parts(Chooser(evidence, parts))
     else:
@@ -167,14 +161,14 @@ def _parts(evidence: Evidence, kind: str, chosen: dict[str, str]) -> dict[str, s
 def _choose_edge_parts(chooser: Chooser) -> None:
     evidence, patterns = chooser.evidence, PARTS["edges"]
 
-    def candidates(part: str) -> list[str]:
-        return chooser.free(*patterns[part]) if chooser.table.has_header else chooser.free()
+    def candidates(part: str, place: str = r"\d") -> list[str]:
+        return chooser.free(*(patterns[part] if chooser.table.has_header else [place]))
 
     chooser.take_own("source", "target", "weight", "text")
     for end, place in (("source", "1"), ("target", "2")):
-        chooser.take(end, candidates(end) if chooser.table.has_header else [place])
-    chooser.choose_time()
-    chooser.choose_kind((*patterns["kind"], r"\d"))
+        chooser.take(end, candidates(end, place))
+    choose_time(chooser)
+    choose_kind(chooser, *patterns["kind"], r"\d")
     # Some tools count each kind of tie in a column of its own.
     counts = {
         name: kind
@@ -184,8 +178,10 @@ def _choose_edge_parts(chooser: Chooser) -> None:
     }
     if "kind" not in chooser.parts and len({*counts.values()}) > 1:
         chooser.parts |= {f"count:{kind}": name for name, kind in counts.items() if kind != POST}
-    chooser.take("weight", [n for n in candidates("weight") if evidence.share(n, NUMBER) > 0.9])
-    signs = candidates("sign")
+    chooser.take("weight", chooser.holding(NUMBER, candidates("weight")))
+    signs = chooser.free(*patterns["sign"]) + chooser.holding(
+        r"[-+]?1$|\D+$", chooser.free(r"\d"), 1
+    )
     chooser.take("sign", [n for n in signs if None not in map(columns.sign_of, evidence.sample(n))])
 
 

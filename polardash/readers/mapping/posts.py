@@ -1,5 +1,7 @@
 """A posts table whose columns have their parts' names."""
 
+from typing import Literal
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,7 +25,11 @@ _REDDIT_PREFIX = "^t[13]_"
 def read_posts(table: Table, parts: dict[str, str], clock: Clock, into: Collection) -> None:
     cells.require_accounts(table, "author", allow_deleted=True)
     parse_times(table, clock)
-    parse_kinds(table, parts, unknown=None)
+    if parts.get("kind") == "kind":
+        table.columns["kind"] = cells.without_placeholders(table["kind"])
+        table.parse("kind", _known_kinds, "post, repost, reply or quote")
+    else:
+        parse_kinds(table, parts, unknown=None)
     cells.parse_numbers(table, "likes", -LARGEST_COUNT, LARGEST_COUNT, "a count")
     if "author_id" in table:
         into.add_aliases(_ids(table, "author_id"), table["author"])
@@ -35,7 +41,7 @@ def read_posts(table: Table, parts: dict[str, str], clock: Clock, into: Collecti
     ids = _ids(table, "id")
     links = {relation: _Link(table, relation, ids, into) for relation in (*_RELATIONS, "target")}
     kind = _kinds(table, parts, links, flags(pc.is_valid(named)))
-    is_repost = kind == REPOST
+    is_repost, main = kind == REPOST, np.where(kind == REPLY | QUOTE, QUOTE, kind)
     text = pa.DictionaryArray.from_arrays(written.indices, texts)
     if originals is not texts:
         shift = pa.array(np.where(is_repost, len(texts), 0).astype(np.int32))
@@ -45,16 +51,14 @@ def read_posts(table: Table, parts: dict[str, str], clock: Clock, into: Collecti
         whole = cells.missing_where(cells.text(table["reposted_text"]), pa.array(~is_repost))
         text = as_dictionary(pc.coalesce(whole, text.cast(cells.TEXT)))
 
-    def of(relation: str, field: str) -> pa.Array:
+    def of(relation: str, field: Literal["account", "post"]) -> pa.Array:
         flag = _RELATIONS[relation]
-        # Columns for any target speak of a post's main relation, as may that of its parent.
-        sources = [(relation, kind & flag != 0), ("target", _main(kind) == flag)]
-        sources += [("replied_to", is_repost)] if flag == REPOST and field == "post" else []
-        found = [(getattr(links[name], field), rows) for name, rows in sources]
-        return _first(
-            [cells.missing_where(v, pa.array(~rows)) for v, rows in found if v is not None],
-            len(table),
-        )
+        found = []
+        # Columns for any target speak of a post's main relation.
+        for name, rows in ((relation, kind & flag != 0), ("target", main == flag)):
+            if (values := getattr(links[name], field)) is not None:
+                found.append(cells.missing_where(values, pa.array(~rows)))
+        return _first(found, len(table))
 
     named = cells.missing_where(named, pa.array(~is_repost))
     posts = raw_posts(
@@ -74,26 +78,19 @@ def read_posts(table: Table, parts: dict[str, str], clock: Clock, into: Collecti
     into.posts.append(posts)
 
 
+def _known_kinds(words: pa.Array) -> pa.Array:
+    return cells.per_distinct(
+        cells.text(words), lambda some: pa.array(map(kind_of, some), pa.int8())
+    )
+
+
 def parse_kinds(table: Table, parts: dict[str, str], unknown: int | None) -> None:
-    """Our own column may hold only known kinds. In another tool's, the rest become `unknown`."""
-    strange: list[str] = []
-
-    def convert(written: list[str]) -> pa.Array:
-        kinds = [kind_of(word) for word in written]
-        if parts.get("kind") != "kind" or unknown is not None:
-            strange.extend(word for word, kind in zip(written, kinds, strict=True) if kind is None)
-            kinds = [unknown if kind is None else kind for kind in kinds]
-        return pa.array(kinds, pa.int8())
-
-    table.columns["kind"] = cells.without_placeholders(table["kind"])
-    if parts.get("kind") == "kind" and unknown is None:
-        table.parse(
-            "kind",
-            lambda c: cells.per_distinct(cells.text(c), convert),
-            "post, repost, reply or quote",
-        )
-    else:
-        table.columns["kind"] = cells.per_distinct(cells.text(table["kind"]), convert)
+    """Another tool's column may have kinds that we lack. Those become `unknown`, with a note."""
+    words = cells.text(cells.without_placeholders(table["kind"]))
+    kinds = _known_kinds(words)
+    is_strange = pc.and_(pc.is_valid(words), pc.is_null(kinds))
+    table.columns["kind"] = pc.if_else(is_strange, pa.scalar(unknown, pa.int8()), kinds)
+    strange = pc.unique(words.filter(is_strange)).to_pylist()
     if strange:
         listed = ", ".join(f"“{word}”" for word in sorted(strange)[:5])
         table.receipt.notes.append(
@@ -150,25 +147,15 @@ def _kinds(
 ) -> np.ndarray:
     """A stated repost, reply or quote stands. A stated plain post yields to other columns."""
     stated = table["kind"].fill_null(POST).to_numpy()
-    if parts.get("kind") == "kind" and stated.any():
-        starts_rt = starts_rt & flags(pc.is_null(table["kind"]))
+    is_open = flags(pc.is_null(table["kind"])) | (not stated.any())
+    if parts.get("kind") == "kind":
+        starts_rt = starts_rt & is_open
     shown = np.where(starts_rt, REPOST, POST).astype(np.int8)
     for relation, flag in _RELATIONS.items():
         shown[links[relation].rows | links[relation].flagged] |= flag
-    # A quote's parent is the post that it quotes, unless it answers another.
-    if (
-        links["quoted"].post is None
-        and links["quoted"].account is None
-        and links["target"].post is None
-        and links["target"].account is None
-    ):
-        is_quote = (stated == QUOTE) & links["replied_to"].rows
-        if parts.get("replied_to_id", "").startswith("parent") and is_quote.any():
-            shown[is_quote] = POST
-            links["quoted"] = links["replied_to"]
     kind = np.where(stated == POST, shown, stated | (shown & ~REPOST)).astype(np.int8)
     kind[kind & REPOST != 0] = REPOST
-    unexplained = links["target"].rows & (kind == POST) & flags(pc.is_null(table["kind"]))
+    unexplained = links["target"].rows & (kind == POST) & is_open
     if unexplained.any():
         column = parts.get("target_author") or parts["target_id"]
         table.receipt.notes.append(
@@ -177,10 +164,6 @@ def _kinds(
             "choose that column as the one that is reposted or replied to."
         )
     return kind
-
-
-def _main(kind: np.ndarray) -> np.ndarray:
-    return np.where(kind == REPLY | QUOTE, QUOTE, kind)
 
 
 def _written(table: Table, parts: dict[str, str]) -> pa.DictionaryArray:

@@ -18,7 +18,7 @@ BLUESKY_LAUNCH = 1_667_260_800
 _NUMERIC_DATE = r"^(?P<a>\d\d?)[./-](?P<b>\d\d?)[./-](?P<year>\d{4}|\d\d)(?P<rest>$|[ ,T].*)"
 _CLOCK = r"\d:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[AaPp][Mm])?"
 _HAS_OFFSET = rf"{_CLOCK} ?([Zz]|[+-]\d\d(:?\d\d)?)\b"
-_ZONE_NAME = rf"{_CLOCK} ?\(?(?P<zone>[A-Z]{{1,4}}[TCZ]|MSK|WIB|[A-Z][A-Za-z. ]+ Time)\b"
+_ZONE_NAME = rf"{_CLOCK} ?\(?(?P<zone>[A-Z]{{1,4}}T|UTC|MES?Z|MSK|WIB|[A-Z][A-Za-z. ]+ Time)\b"
 _HAS_DAY = r"(?i)^\d{4}[./-]\d\d?[./-]\d|^\d{8}(T|$)|\d.*[a-z]{3}.*\d\d|[a-z]{3}.*\d.*\d{4}"
 # Spreadsheets count days from 30 December 1899. These are the years 1954 to 2119.
 _SERIAL_DAYS, _SERIAL_AT_1970 = (20_000, 80_000), 25_569
@@ -80,8 +80,9 @@ def parse_times(table: Table, clock: Clock) -> None:
     written = without_placeholders(table["time"])
     if "clock" in table:
         day = pc.replace_substring_regex(text(written), r"[ T]00:00:00.*", "")
-        rest = [text(table[name]).fill_null("") for name in ("clock", "zone")]
-        written = pc.binary_join_element_wise(day, *rest, pa.scalar(" ", TEXT))
+        written = _followed_by(day, table["clock"])
+    if "zone" in table:
+        written = _followed_by(written, table["zone"])
     table.columns["time"] = written
     seen = None
     if "seen" in table:
@@ -99,19 +100,21 @@ def parse_times(table: Table, clock: Clock) -> None:
     table.parse("time", parse, "a date or time")
 
 
+def _followed_by(cells: pa.Array, more: pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise(text(cells), text(more).fill_null(""), pa.scalar(" ", TEXT))
+
+
 def _since_launch(times: pa.Array) -> pa.Array:
     return pc.if_else(pc.less(times.cast(pa.int64()), BLUESKY_LAUNCH), None, times)
 
 
 def roughly(cells: pa.Array) -> np.ndarray:
     """Seconds to within a day, and NaN where they cannot be told."""
-    for clock in (Clock(), Clock("UTC")):
-        try:
-            seconds = _times(without_placeholders(cells), clock).cast(pa.int64())
-            return seconds.to_numpy(zero_copy_only=False).astype(float)
-        except AmbiguousCell:
-            continue
-    return np.full(len(cells), np.nan)
+    try:
+        seconds = _times(without_placeholders(cells), Clock("UTC")).cast(pa.int64())
+    except AmbiguousCell:
+        return np.full(len(cells), np.nan)
+    return seconds.to_numpy(zero_copy_only=False).astype(float)
 
 
 def _times(cells: pa.Array, clock: Clock) -> pa.Array:
@@ -182,7 +185,7 @@ def _with_offsets(cells: pa.Array, clock: Clock) -> pa.Array:
     cells = pc.replace_substring_regex(cells, r"(?:GMT|UTC)([+-]\d)", r"\1")
     cells = pc.replace_substring_regex(cells, r"([+-]\d\d:?\d\d) (\(.*\)|[A-Z]{3,5})$", r"\1")
     zones = pc.struct_field(pc.extract_regex(cells, _ZONE_NAME), "zone")
-    for zone in set(pc.unique(zones).drop_null().to_pylist()) - {"AMZ", "PMZ"}:
+    for zone in sorted(pc.unique(zones).drop_null().to_pylist()):
         if zone not in _OFFSETS and not clock.zone:
             raise AmbiguousCell(
                 pc.index(zones, zone).as_py(),

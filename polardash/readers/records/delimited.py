@@ -115,6 +115,8 @@ def _read(file: File, encoding: str, layout: _Layout) -> Table:
     cells = pa.concat_tables([*merged, *pending]).columns
     del merged, pending
     table = Table.taking(file.name, layout.names, cells, np.concatenate(numbers), receipt)
+    if not file.chosen and receipt.skipped.total() > len(table):
+        raise Unrecognised(f"{file.name} is not a table: most of its lines do not fit a header.")
     table.has_header = layout.has_header
     return table
 

@@ -38,7 +38,7 @@ def read_bare_edges(
         return None
     names = regular[0] if has_header else [str(place + 1) for place in range(width)]
     table = _read(file, encoding, separator, names, has_header)
-    table.has_header = has_header
+    table.has_header, table.is_edge_list = has_header, not has_header
     return table
 
 

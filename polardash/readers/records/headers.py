@@ -18,6 +18,11 @@ def known_header(rows: Sequence[Row], is_header: IsHeader) -> int | None:
 
 
 def heads(rows: Sequence[Row], number: int, is_header: IsHeader) -> bool:
+    # In a read-me, a line may say no more than `Author` or `user_id`.
+    if _filled(rows[number]) == 1 and any(
+        len(" ".join(map(str, row)).split()) > 3 for row in rows[number:]
+    ):
+        return False
     return is_header(rows[number]) and not _is_data(rows[number], rows[:number], rows[number + 1 :])
 
 

@@ -15,12 +15,12 @@ import msgspec
 
 from polardash.errors import InputError
 from polardash.readers import limits
-from polardash.readers.files import File
+from polardash.readers.files import AROUND_JSON, File
 
 Record = bytes | msgspec.Raw
 # A document that must be held as text to be read. Files of one record a line have no such limit.
 _DOCUMENT_BYTES = 256 * limits.MEGABYTE
-_BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff\x1e]*")
+_BETWEEN_RECORDS = re.compile(rf"(?:{AROUND_JSON}[,\[\]\ufeff\x1e]+)*+{AROUND_JSON}")
 _INDENTED = re.compile(r'\s*\{[^\n]*(?<![}\s])\s*\n\s*"|\s*\{\s*\n')
 _ARRAY = msgspec.json.Decoder(list[msgspec.Raw])
 _MONGO_TYPES = {"$numberLong", "$numberInt", "$numberDouble", "$oid", "$date"}
@@ -69,7 +69,8 @@ class Records:
         return items
 
     def _is_document(self) -> bool:
-        start = self.file.head.decode(self.file.unicode_encoding, "replace").lstrip()
+        start = self.file.head.decode(self.file.unicode_encoding, "replace")
+        start = re.sub(f"^{AROUND_JSON}", "", start)
         if start.startswith("["):
             return not re.match(r"\[.*\]\s*\n\s*\[", start)
         return bool(_INDENTED.match(start))

@@ -95,6 +95,9 @@ class Rows:
         # Once all posts are known, a parent gives way to the root of its chain.
         thread = context.thread or (reply.id if reply else id if self.has_replies else None)
         kind = (REPLY if reply else POST) | (QUOTE if quote else POST)
+        likes = (
+            int(likes) if type(likes) is str and likes.isdecimal() and len(likes) < 16 else likes
+        )
         likes = likes if isinstance(likes, int | float) and 0 <= likes < _EXACT_FLOATS else None
         links = (reply or (None, None)) + (quote or (None, None))
         self._add((id, author, time, kind, *links, text, likes, thread, *context[1:]))
