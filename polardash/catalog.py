@@ -29,6 +29,7 @@ FEATURES = (
     "posts",
     "words",
     "topics",
+    "labels",
     "hostility",
     "verdict",
     "subjects",

@@ -144,6 +144,9 @@ class Settings:
         "Find coordination in all (default), or only reposts, links, replies, texts or rings.",
         shared=True,
     )
+    post_labels: str = _setting(
+        "", "A partly filled column of the posts, whose labels are extended to all.", shared=True
+    )
     hostility: str = _setting(
         "lexicon", "Hostility from: lexicon (default), model (a download) or a column of the posts."
     )

@@ -7,7 +7,7 @@ from flask_compress import Compress
 
 from polardash.core.selection import Selection
 from polardash.resources import ASSETS
-from polardash.web import downloads, manage
+from polardash.web import downloads, labelling, manage
 from polardash.web.access import Access, guard
 from polardash.web.cache import PageCache
 from polardash.web.library import Library
@@ -38,6 +38,7 @@ def create_app(library: Library, access: Access | None = None, redis_url: str = 
     _add_browser_callbacks(app)
     downloads.add_routes(app.server, library)
     editing.add_routes(app.server, library)
+    labelling.add_routes(app.server, library)
     manage.add_routes(app.server, library)
     return app
 

@@ -16,7 +16,7 @@ from polardash.core.selection import Selection
 from polardash.core.settings import RELATIONS
 from polardash.core.study import Pending
 from polardash.errors import InputError, PolardashError, for_the_browser
-from polardash.web import manage, present
+from polardash.web import labelling, manage, present
 from polardash.web.cache import PageCache
 from polardash.web.filterbar import filter_bar
 from polardash.web.jobs import Job
@@ -48,6 +48,8 @@ def render_page(
         view = replace(library.view(selection), narrow=narrow)
         entry = view.entry
         rendered = _cached_page(view, cache, name or "overview", names)
+        if name == "labels" and library.editable:
+            rendered.content.insert(1, Markup(id="labelling", html=labelling.controls(view.study)))
     except PolardashError as error:
         known_dataset = selection.get("dataset") if selection.get("dataset") in names else None
         start = Selection().change({"dataset": known_dataset})

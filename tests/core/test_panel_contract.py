@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 import pytest
 
 import polardash
-from polardash.catalog import PANELS
+from polardash.catalog import PAGES, PANELS
 from polardash.charts.markup import drawing_html
 from polardash.core.result_cache import Memory
 from polardash.core.selection import Selection
@@ -77,7 +77,7 @@ def test_odd_data(case):
 def test_the_demo(demo, filters):
     silent = check_every_panel(demo.filter(**filters), demo.table("side_leaders").account[0])
     if not filters:
-        assert silent == set()
+        assert silent == {panel.name for panel in PAGES["labels"].every_panel}
     elif "keyword" in filters or "start" in filters:
         assert {"glance", "leaderboard", "word_clouds", "communities"} <= silent
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
-from polardash.core.dataset import NONE, REPOST, Dataset
+from polardash.core.dataset import Dataset
 from polardash.features.hostility.address_stages import Addresses
 from polardash.features.hostility.methods.extension import extend
 from polardash.features.hostility.methods.sample import balanced_sample
@@ -13,12 +13,11 @@ from polardash.features.text.methods.tokens import Terms
 from polardash.features.text.methods.word_weights import weighted_words
 from polardash.models.toxicity import ToxicityModel
 
-# Up to twice the sample, all texts are read: sampling would save little.
-SAMPLE = 2000
+# Up to READ_WHOLE texts, sampling would save little.
+SAMPLE, READ_WHOLE = 2600, 4000
 # The model learnt from open abuse, and gives a civil accusation only a few percent.
 HOSTILE_FROM = 0.02
 _USUAL_PIECES = 32
-_UNADDRESSED, _REPOSTED = 0, -1
 
 
 def hostile_log_odds(toxic: np.ndarray, pieces: np.ndarray) -> np.ndarray:
@@ -34,7 +33,7 @@ def model_scores(
     """Per text: its score, the predicted chance that it is hostile, and its chance to be read."""
     english = np.flatnonzero(~np.isnan(tone.negative))
     score, predicted, chance = np.full((3, len(data.texts)), [[np.nan], [0], [0]], np.float32)
-    is_sampled = len(english) > 2 * SAMPLE
+    is_sampled = len(english) > READ_WHOLE
     chance[english] = balanced_sample(stratum[english], SAMPLE, seed) if is_sampled else 1
     read = np.flatnonzero(chance)
     log_odds = hostile_log_odds(*ToxicityModel().read(data.texts.take(read).to_pylist()))
@@ -47,11 +46,8 @@ def model_scores(
 
 
 def text_strata(data: Dataset, addresses: Addresses, camp: np.ndarray) -> np.ndarray:
-    """Per text: each camp's words to itself, and to others, are a stratum. So are all other posts,
-    and the texts that are only reposted.
-    """
-    posts, stratum = data.posts, np.full(len(data.texts), _REPOSTED)
-    stratum[posts.text[(posts.kind != REPOST) & (posts.text != NONE)]] = _UNADDRESSED
+    """Per text: a number for each camp's words to itself and to others, and 0 for the rest."""
+    posts, stratum = data.posts, np.zeros(len(data.texts), int)
     source, target = camp[posts.author[addresses.post]].astype(int), camp[addresses.target]
     known = (source > 0) & (target > 0)
     within_camp = 2 * source - 1 + (source != target)

@@ -29,7 +29,7 @@ class Periods:
 
 
 def periods_of(study: Study, posts: np.ndarray, most: int) -> Periods:
-    """At most `most`, of equal length in whole calendar units."""
+    """At most `most`, of whole calendar units, and but for the last of equal length."""
     data, times = study.data, study.data.posts.time[posts]
     known = np.sort(times[times != NO_TIME])
     if not len(known):
@@ -38,7 +38,9 @@ def periods_of(study: Study, posts: np.ndarray, most: int) -> Periods:
     unit = suitable_unit(first, last, 3 * most)
     windows = calendar_windows(first, last, unit, data.facts.timezone)
     step = -(-len(windows) // most)
-    edges = np.r_[windows.edges[:-1:step], windows.edges[-1]]
+    # A short rest joins the period before it.
+    count = max(round(len(windows) / step), 1)
+    edges = np.r_[windows.edges[:-1:step][:count], windows.edges[-1]]
     # Within the filter's own dates, so that a period's link opens no post that it did not count.
     edges = np.clip(edges, study.scope.dates.start, study.scope.dates.stop)
     moments = [data.local(edge) for edge in edges]
@@ -49,7 +51,7 @@ def periods_of(study: Study, posts: np.ndarray, most: int) -> Periods:
         else:
             spans.append(Dates(start.date(), stop.date() - timedelta(1), data.facts.timezone))
     return Periods(
-        windows.of(times) // step,
+        np.minimum(windows.of(times) // step, count - 1),
         [moment.isoformat() for moment in moments[:-1]],
         [f"{data.local(middle):%Y-%m-%d %H:%M:%S}" for middle in (edges[:-1] + edges[1:]) // 2],
         [span.describe() for span in spans],

@@ -1,0 +1,1 @@
+"""Posts labelled by the user, and those labels extended to all."""
