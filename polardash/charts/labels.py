@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from polardash.charts.plots import Figure, plain
+from polardash.charts.plots import MUTED, Figure, plain
 
 _NARROW, _WIDE = frozenset("ijlI.,:;'!|1 ftr"), frozenset("mwMW@%")
 
@@ -23,11 +23,7 @@ def text_width(text: str, size: float) -> float:
 
 
 def uncrowded(
-    labels: list[str],
-    spots: list[tuple[np.ndarray, np.ndarray]],
-    size: float = 11,
-    most: int = 40,
-    edges: tuple[float, float] = (-np.inf, np.inf),
+    labels: list[str], spots: list[tuple[np.ndarray, np.ndarray]], size: float = 11, most: int = 40
 ) -> dict[int, int]:
     """The labels that fit, each with the first free one of its `spots`: centres, in pixels."""
     half = np.array([text_width(label, size) / 2 + 2 for label in labels])
@@ -35,8 +31,6 @@ def uncrowded(
     taken_x, taken_y = np.full((2, len(labels)), np.inf)
     for index in range(len(labels)):
         for option, (x, y) in enumerate(spots):
-            if x[index] - half[index] < edges[0] or x[index] + half[index] > edges[1]:
-                continue
             beside = np.abs(taken_x - x[index]) < half + half[index]
             if not (beside & (np.abs(taken_y - y[index]) < size * 1.25)).any():
                 kept[index], taken_x[index], taken_y[index] = option, x[index], y[index]
@@ -67,12 +61,8 @@ def label_trace(
     radius: np.ndarray | float = 3,
     positions: tuple[str, ...] = ("top center", "bottom center"),
     most: int = 30,
-    within: tuple[float, float] = (-np.inf, np.inf),
 ) -> Figure:
-    """Text by the points that have room, and `within` a range of x.
-
-    `scale` is about how many pixels a unit takes.
-    """
+    """Text by the points that have room. `scale` is about how many pixels a unit takes."""
     reach = radius + np.array([text_width(label, 11) / 2 + 4 for label in labels])
     across, up = x * scale[0], y * scale[1]
     spots = {
@@ -81,8 +71,7 @@ def label_trace(
         "middle right": (across + reach, up),
         "middle left": (across - reach, up),
     }
-    edges = within[0] * scale[0], within[1] * scale[0]
-    kept = uncrowded(labels, [spots[position] for position in positions], 11, most, edges)
+    kept = uncrowded(labels, [spots[position] for position in positions], most=most)
     return {
         "type": "scatter",
         "mode": "markers+text",
@@ -100,3 +89,48 @@ def label_trace(
         "showlegend": False,
         "cliponaxis": False,
     }
+
+
+def callouts(
+    labels: list[str],
+    x: np.ndarray,
+    y: np.ndarray,
+    radius: np.ndarray,
+    ranges: tuple[tuple[float, float], tuple[float, float]],
+    size: tuple[float, float],
+) -> list[Figure]:
+    """Annotations for the first circles, each clear of all circles and of the other labels.
+
+    A line joins each to its circle's centre. `size` is the plot's width and height in pixels.
+    """
+    across, up = (
+        (values - low) / (high - low) * pixels
+        for values, (low, high), pixels in zip((x, y), ranges, size, strict=True)
+    )
+    angle = np.tile(np.radians([90, 0, 180, 270, 20, 160, 45, 135, 340, 200, 315, 225]), 5)
+    gap = np.repeat([2, 16, 34, 56, 80], len(angle) // 5)
+    notes, taken = [], np.empty((0, 3))
+    for place, label in enumerate(labels):
+        half = text_width(label, 11) / 2 + 2
+        right = np.cos(angle) * (radius[place] + gap) + np.sign(np.cos(angle).round(9)) * half
+        above = np.sin(angle) * (radius[place] + gap + 7)
+        left_right, up_down = (across[place] + right)[:, None], (up[place] + above)[:, None]
+        to_circles = np.hypot(
+            np.maximum(np.abs(left_right - across) - half, 0),
+            np.maximum(np.abs(up_down - up) - 6, 0),
+        )
+        beside = np.abs(left_right - taken[:, 0]) < half + taken[:, 2]
+        free = (to_circles >= radius).all(axis=1)
+        free &= ~(beside & (np.abs(up_down - taken[:, 1]) < 14)).any(axis=1)
+        free &= np.abs(left_right[:, 0] - size[0] / 2) <= size[0] / 2 - half
+        free &= np.abs(up_down[:, 0] - size[1] / 2) <= size[1] / 2
+        if not free.any():
+            continue
+        spot = free.argmax()
+        taken = np.vstack([taken, [left_right[spot, 0], up_down[spot, 0], half]])
+        line = {"arrowhead": 0, "arrowwidth": 0.7, "arrowcolor": MUTED, "borderpad": 0}
+        notes.append(
+            {"text": plain(label), "x": float(x[place]), "y": float(y[place]), "font": {"size": 11}}
+            | {"ax": round(right[spot]), "ay": -round(above[spot]), **line}
+        )
+    return notes

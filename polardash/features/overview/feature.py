@@ -32,8 +32,8 @@ FEATURE = Feature(
             (
                 profile.profile,
                 profile.profile_ties,
-                before_and_after.profile_periods,
                 profile.profile_posts,
+                before_and_after.profile_periods,
             ),
             more=(
                 before_and_after.reposts_before,

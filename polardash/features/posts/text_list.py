@@ -104,7 +104,7 @@ def _card(study: Study, row: pd.Series, marker: re.Pattern[str] | None) -> Post:
     when = "" if pd.isna(row.time) else f"{spell(row.time.date())}, {row.time:%H:%M}"
     return Post(
         account_cell(study, row.writer) if row.known else Cell("Unknown author"),
-        f"reposted {when}" if when and row.time_of_repost else when,
+        f"first seen {when}" if when and row.time_of_repost else when,
         marker.split(text) if marker else [text],
         _reach(study, row),
     )
@@ -118,7 +118,9 @@ def _reach(study: Study, row: pd.Series) -> str:
         counts = {camp.phrase: row[f"reposts_{camp.number}"] for camp in shown_camps(study)}
         shares = ", ".join(f"{number(n)} by {phrase}" for phrase, n in counts.items() if n)
         often = "once" if row.reposts == 1 else f"{number(row.reposts)} times"
-        parts.append(f"Reposted {often}: {shares}" if shares else f"Reposted {often}")
+        only = [phrase for phrase, n in counts.items() if n == row.reposts]
+        by = f" by {only[0]}" if only else f": {shares}"
+        parts.append(f"Reposted {often}{by if shares else ''}")
     if row.writers > 1:
         others = counted(row.writers - 1, "other account")
         parts.append(f"{others} wrote the same ({counted(row.posts, 'post')} in all)")

@@ -14,7 +14,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.timeline.calendar import Calendar
 from polardash.features.timeline.span import window_units
-from polardash.features.timeline.spike_search import holding_spikes, shown_spikes
+from polardash.features.timeline.spike_search import holding_spikes, spike_bands
 from polardash.features.timeline.stages import timeline
 from polardash.features.timeline.volume import (
     selected_times,
@@ -63,12 +63,11 @@ def frame_of(study: Study) -> Frame:
     if min(start, last) < 0:
         raise Unavailable("These posts are dated far from the rest, so they are not measured.")
     calendar = Calendar(replace(study), Windows(windows.unit, windows.edges[start : last + 2]))
-    spikes = [calendar.touching(spike.start, spike.stop) for spike in shown_spikes(study)]
     return Frame(
         calendar,
         slice(start, last + 1),
         np.diff(selected_times(study).searchsorted(calendar.edges)),
         occurrences(visits(study, calendar)[0], len(calendar.windows)),
         holding_spikes(study, calendar),
-        list(map(calendar.band, spikes)),
+        spike_bands(study, calendar),
     )

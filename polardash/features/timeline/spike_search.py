@@ -8,11 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from polardash.charts.plots import Figure
 from polardash.core.dataset import NONE
 from polardash.core.memoize import per_selection, per_view
 from polardash.core.study import Study
 from polardash.features.timeline.calendar import Calendar
-from polardash.features.timeline.methods.spikes import Spikes, find_spikes, is_crowded
+from polardash.features.timeline.methods.spikes import Spikes, find_spikes, is_crowded, runs_of
 from polardash.features.timeline.span import finest_unit, time_span, window_units
 from polardash.features.timeline.volume import posts_between, selected_times, undated
 from polardash.methods.windows import UNITS, Windows, calendar_windows
@@ -81,6 +82,10 @@ def holding_spikes(study: Study, calendar: Calendar) -> np.ndarray:
     for spike in shown_spikes(study):
         flagged[calendar.touching(spike.start, spike.stop)] = True
     return flagged
+
+
+def spike_bands(study: Study, calendar: Calendar) -> list[Figure]:
+    return [calendar.band(slice(*run)) for run in runs_of(holding_spikes(study, calendar))]
 
 
 @per_selection

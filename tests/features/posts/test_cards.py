@@ -24,7 +24,7 @@ def card(conversation, panel, **options):
 
 def test_a_text_goes_to_the_account_that_was_reposted(slogan):
     author, when, reach = card(slogan, "top_posts")
-    assert (author, when) == ("joe", "reposted 6 Nov 2020, 00:00")
+    assert (author, when) == ("joe", "first seen 6 Nov 2020, 00:00")
     assert reach.startswith("Reposted 3 times")
     assert reach.endswith("2 other accounts wrote the same (5 posts in all)")
     assert slogan.table("top_posts")[["posts", "writers"]].values.tolist() == [[5, 3]]

@@ -27,7 +27,7 @@ from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.text.stages import terms
 from polardash.features.ties.degrees import in_degree
 
-_TOP_ACCOUNTS, _SHOWN_ACCOUNTS = 5, 3
+_TOP_ACCOUNTS, _SHOWN_ACCOUNTS = 5, 2
 _SORTABLE = ("accounts", "posts", "scored", "mean_score", "diversity")
 
 
@@ -87,15 +87,17 @@ def _grid(study: Study, page: pd.DataFrame, table: pd.DataFrame, paging: Paging)
             return wording.DASH
         return Cell(tag, keyword_link(study, tag, community=number))
 
-    def first_few(names: str) -> str:
-        return ", ".join(names.split(", ")[:_SHOWN_ACCOUNTS])
+    def further_accounts(number: int) -> str:
+        named = rows[number].name.split(", ")
+        others = [name for name in rows[number].top_accounts.split(", ") if name not in named]
+        return ", ".join(others[:_SHOWN_ACCOUNTS])
 
     columns = [text_column("community", "Community", name), size("accounts"), size("posts")]
     if shown_camps(study):
         title = camp_noun(study).capitalize()
         columns.append(text_column("community", title, lambda n: keys[n].text, minor=True))
         columns.append(Column("diversity", "Diversity", decimal, minor=True))
-    columns.append(text_column("top_accounts", "Top accounts", first_few, minor=True))
+    columns.append(text_column("community", "Other top accounts", further_accounts, minor=True))
     if page.top_hashtag.notna().any():
         columns.append(text_column("community", "Top hashtag", top_hashtag, minor=True))
     return grid(page, columns, paging, len(table))

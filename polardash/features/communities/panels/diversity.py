@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from polardash.charts import wording
-from polardash.charts.labels import label_trace
+from polardash.charts.labels import callouts
 from polardash.charts.palette import COLORS, translucent
 from polardash.charts.plots import Chart, Figure, axis, click_targets, guide, plain
 from polardash.charts.wording import counted, decimal, percent
@@ -22,7 +22,7 @@ from polardash.features.ties.degrees import tie_noun
 ONE_SIDED = 0.8
 _MOST_BUBBLES, _MOST_UNKNOWN, _FEW_ACCOUNTS = 150, 16, 10
 # The plot's width in pixels, the largest radius, and the most labels.
-_WIDE, _PHONE = (860, 30, 14), (270, 18, 6)
+_WIDE, _PHONE = (860, 26, 14), (250, 15, 6)
 _HEIGHT, _PLOT_HEIGHT = 440, 340
 
 
@@ -192,11 +192,10 @@ def _bubbles(
         marker = {"size": (2 * radius).tolist(), "color": fills, "opacity": 1, "line": edges}
         circles = {"type": "scatter", "mode": "markers", "x": at[0].tolist(), "y": at[1].tolist()}
         circles |= {"marker": marker, "hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
-        labels = [wording.short_name(row.name) for row in rows]
-        spots = ("top center", "bottom center", "middle right", "middle left")
-        text = label_trace(labels, *at, scale, radius, spots, most, (x.low, x.high))
-        return Chart(
-            [circles, *legend, text, click_targets(*at, scale, links, notes)], layout, _HEIGHT
-        )
+        labels = [wording.short_name(row.name) for row in rows[:most]]
+        ranges = (x.low, x.high), (y.low, y.high)
+        text = callouts(labels, *at, radius, ranges, (width, _PLOT_HEIGHT))
+        traces = [circles, *legend, click_targets(*at, scale, links, notes)]
+        return Chart(traces, layout | {"annotations": text}, _HEIGHT)
 
     return replace(drawn(*_WIDE), on_a_phone=drawn(*_PHONE))

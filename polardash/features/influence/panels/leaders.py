@@ -32,6 +32,7 @@ from polardash.features.ties.stages import graph
 
 # Tien et al. compare the sides over the twenty most reposted accounts.
 _MOST_REPOSTED = 20
+_WALKS = {"rwc": "RWC", "hitting_time": "Hitting time"}
 
 
 def measure_titles(study: Study) -> dict[str, str]:
@@ -66,9 +67,8 @@ def _received(study: Study) -> tuple[np.ndarray, np.ndarray]:
     "Leaderboard",
     "Click a heading to sort by it, and an account for its profile. The two counts follow the "
     "keyword and date filters. PageRank (damping 0.85), authority and hub each sum to 1 over the "
-    "network's largest connected part; accounts outside it have none. RWC and hitting time say "
-    "which side's leaders random walks from the account reach, and how soon, with the sign "
-    "of the score.",
+    "network; accounts outside it have none. The CSV adds RWC and hitting time, which say which "
+    "side's leaders random walks from the account reach, and how soon.",
     wide=True,
 )
 def leaderboard(study: Study) -> Answer:
@@ -78,7 +78,8 @@ def leaderboard(study: Study) -> Answer:
     if wanted := study.selection.get(search.name):
         rows = rows[matching_accounts(study, wanted)[rows]]
     values = account_measure(study, paging.order[0])[rows]
-    table = account_table(study, rows[paging.rows(values)])
+    walks = [key for key in CONTROVERSY if key == paging.order[0]]
+    table = account_table(study, rows[paging.rows(values)], (*titles, "score", *walks))
     columns = [
         accounts.account_column(study),
         text_column("community", "Community", partial(community_cell, study, short=True), True),
@@ -87,9 +88,9 @@ def leaderboard(study: Study) -> Answer:
             for key, title in titles.items()
         ),
     ]
-    leanings = {"score": "Leaning", "rwc": "RWC", "hitting_time": "Hitting time"}
     if shown_camps(study):
-        columns += [Column(k, title, wording.signed, minor=True) for k, title in leanings.items()]
+        columns.append(Column("score", "Leaning", wording.signed, minor=True))
+    columns += [Column(key, _WALKS[key], wording.signed) for key in walks]
     received = in_degree(study)[everyone]
     few = max(1, min(_MOST_REPOSTED, len(everyone) // 5))
     finding = ""

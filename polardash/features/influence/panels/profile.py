@@ -49,8 +49,7 @@ def _basis(study: Study) -> str:
 @panel(
     "Profile",
     "Counts follow the filters on posts, such as keywords and dates. Camp, community and PageRank "
-    "are from the whole data set. An account that several camps turn to is shown as shared. High "
-    "hubs are the accounts with a hub score above the mean.",
+    "are from the whole data set. An account that several camps turn to is shown as shared.",
     wide=True,
 )
 def profile(study: Study) -> Answer:
@@ -92,10 +91,7 @@ def profile(study: Study) -> Answer:
         )
         sources = distinct(study.scope.ties.source[study.scope.ties.target == row])
         if len(sources):
-            table["high_hub_share"] = share = high_hubs(study)[sources].mean()
-            tiles.append(
-                Tile(percent(share), "High hubs", f"of the {len(sources):,} that {verb} it")
-            )
+            table["high_hub_share"] = high_hubs(study)[sources].mean()
     camp, received = standing(study, row), f"was {verb} {counted(facts.in_degree, 'time')}"
     finding = f"{facts.account} {received}."
     if shown_camps(study):

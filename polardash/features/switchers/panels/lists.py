@@ -122,7 +122,7 @@ def community_switchers(study: Study) -> Answer:
 def _profile_link(study: Study, name: str) -> str:
     chosen = dict(zip(PERIOD_OPTIONS, periods.given(study), strict=True))
     cards = ["reposts_before", "reposts_after"] if len(study.data.texts) and not study.mask else []
-    return study.selection.link("account", account=name, open=cards, **chosen)
+    return study.selection.link("account", account=name, open=cards, **chosen) + "#profile_periods"
 
 
 def _listed(

@@ -32,9 +32,13 @@ class Spikes:
 
     @property
     def runs(self) -> list[tuple[int, int]]:
-        """Each spike's first window and the one after its last."""
-        turns = np.flatnonzero(np.diff(self.flagged, prepend=False, append=False))
-        return [(start, stop) for start, stop in turns.reshape(-1, 2).tolist()]
+        return runs_of(self.flagged)
+
+
+def runs_of(flagged: np.ndarray) -> list[tuple[int, int]]:
+    """Each run's first window and the one after its last."""
+    turns = np.flatnonzero(np.diff(flagged, prepend=False, append=False))
+    return [(start, stop) for start, stop in turns.reshape(-1, 2).tolist()]
 
 
 def find_spikes(

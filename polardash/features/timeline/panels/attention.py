@@ -16,10 +16,10 @@ from polardash.features.timeline.calendar import (
     stretch_link,
 )
 from polardash.features.timeline.spike_search import Spike, shown_spikes
-from polardash.methods.windows import UNITS, calendar_windows
+from polardash.methods.windows import HOUR, UNITS, calendar_windows
 
 COUNT = Choice("count", "Count", {"posts": "Posts", "accounts": "Active accounts"})
-BUSIEST, LISTED_SPIKES = 3, 4
+BUSIEST, _LABELLED_SPIKES = 3, 4
 
 
 @panel(
@@ -46,7 +46,7 @@ def attention(study: Study) -> Answer:
         line = {"color": NEUTRAL, "width": 1.5, "dash": "dot", "shape": "hvh"}
         style = {"type": "scatter", "mode": "lines", "line": line, "hoverinfo": "skip"}
         traces.append({"name": "Normal", "x": calendar.x, "y": normal.tolist(), **style})
-    bands = [calendar.band(calendar.touching(s.start, s.stop)) for s in shown_spikes(study)]
+    bands = spike_search.spike_bands(study, calendar)
     windows = volume.window_choice(study)
     return Answer(
         calendar.table(columns),
@@ -69,7 +69,9 @@ def _spike_marks(study: Study, heights: np.ndarray) -> Figure:
         "mode": "markers+text",
         "x": [calendar.x[place] for place in marked],
         "y": (heights[list(marked)] + 0.04 * heights.max()).tolist(),
-        "text": [multiple(s) if n < LISTED_SPIKES else "" for n, s in enumerate(spikes)],
+        "text": [
+            _label(s, calendar.unit) if n < _LABELLED_SPIKES else "" for n, s in enumerate(spikes)
+        ],
         "textposition": "top center",
         "marker": {"symbol": "triangle-down", "size": 9, "color": NEUTRAL},
         "customdata": [stretch_link(study, spike.start, spike.stop) for spike in spikes],
@@ -77,6 +79,13 @@ def _spike_marks(study: Study, heights: np.ndarray) -> Figure:
         "cliponaxis": False,
         **hover([f"{_when(study, spike)}\n{sentence(_height(spike))}" for spike in spikes]),
     }
+
+
+def _label(spike: Spike, unit: str) -> str:
+    """A spike of a few hours is a multiple of their normal, not of its bar's."""
+    hours = (spike.stop - spike.start) // HOUR
+    brief = not spike.from_nothing and 0 < hours < 24 and UNITS[unit] > HOUR
+    return f"{multiple(spike)} for {hours} h" if brief else multiple(spike)
 
 
 def multiple(spike: Spike) -> str:
@@ -111,7 +120,7 @@ def _finding(study: Study, posts: np.ndarray) -> str:
         when += _peak_day(study, spikes[0])
         if len(spikes) > 1:
             often = "twice" if len(spikes) == 2 else f"{len(spikes)} times"
-            return f"Attention spiked {often}; the largest, at {height}, was {when}."
+            return f"Attention spiked {often}. The largest spike, to {height}, was {when}."
         if spikes[0].start < dates.start or dates.stop < spikes[0].stop:
             return f"These dates hold part of a spike to {height}: {when}."
         return f"Attention spiked once, to {height}: {when}."

@@ -15,7 +15,7 @@ from polardash.features.timeline import series
 from polardash.features.timeline.calendar import Calendar
 from polardash.features.timeline.methods.association import association, discoveries
 from polardash.features.timeline.methods.structure import FEWEST_CASES, share
-from polardash.features.timeline.spike_search import shown_spikes
+from polardash.features.timeline.spike_search import spike_bands
 from polardash.features.timeline.volume import shown_calendar, shown_span
 from polardash.methods.windows import UNITS, calendar_windows
 
@@ -43,7 +43,7 @@ def crossing_over_time(study: Study) -> Answer:
         )
     overall = crossing_share(study)
     line = series.line(calendar, "Crossing", shares, percent) | {"customdata": calendar.links}
-    bands = [calendar.band(calendar.touching(s.start, s.stop)) for s in shown_spikes(study)]
+    bands = spike_bands(study, calendar)
     layout = {
         "xaxis": calendar.axis(range=calendar.extent),
         "yaxis": axis(f"Share of {noun}", tickformat=".1~%", rangemode="tozero"),

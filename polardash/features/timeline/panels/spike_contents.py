@@ -19,13 +19,13 @@ from polardash.features.text.stages import HASHTAG, WORD, terms, word_kinds
 from polardash.features.timeline import spike_search, volume
 from polardash.features.timeline.calendar import spell_stretch, stretch_link
 from polardash.features.timeline.methods.spikes import FEWEST_WINDOWS
-from polardash.features.timeline.panels.attention import BUSIEST, LISTED_SPIKES, multiple
+from polardash.features.timeline.panels.attention import BUSIEST, multiple
 from polardash.features.timeline.spike_search import Spike, shown_spikes
 from polardash.features.timeline.volume import posts_between, undated
 from polardash.methods.counting import distinct, marked
 from polardash.methods.word_contrast import log_odds
 
-_LISTED_WORDS, _LISTED_POSTS = 8, 6
+_LISTED_SPIKES, _LISTED_WORDS, _LISTED_POSTS = 6, 6, 6
 # The chance that any word is listed for a spike that is like normal times.
 _FALSE_WORDS = 0.01
 
@@ -85,9 +85,8 @@ def _words(study: Study, stretch: Stretch) -> pd.DataFrame:
 
 @panel(
     "What the spikes were about",
-    "For the largest spikes, the words that are clearly more common than in normal times, the most "
-    "distinctive first. Bars count the different texts that use the word. Click a word or a date "
-    "for the posts.",
+    "For the largest spikes, the words that are clearly more common than in normal times. Bars "
+    "count the different texts that use the word. Click a word or a date for the posts.",
     wide=True,
 )
 def spike_words(study: Study) -> Answer:
@@ -96,7 +95,7 @@ def spike_words(study: Study) -> Answer:
         raise Unavailable(
             "All the selected words fall in spikes, so there is no normal to compare."
         )
-    tables = {stretch: _words(study, stretch) for stretch in stretches[:LISTED_SPIKES]}
+    tables = {stretch: _words(study, stretch) for stretch in stretches[:_LISTED_SPIKES]}
     heights = dict(zip(stretches, map(multiple, spikes), strict=False))
     lists = []
     for stretch, table in sorted(tables.items()):
@@ -105,7 +104,7 @@ def spike_words(study: Study) -> Answer:
                 Cell(word, stretch_link(study, *stretch, "words", word=word) + "#word_posts"),
                 Cell(f"{texts:,}", bar=texts / table.texts.max(), value=texts),
             )
-            for word, texts in zip(table.word, table.texts, strict=True)
+            for word, texts in table.nlargest(len(table), "texts")[["word", "texts"]].to_numpy()
         ]
         if rows:
             title = " · ".join(filter(None, [table.spike[0], heights.get(stretch)]))
