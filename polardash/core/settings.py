@@ -24,6 +24,8 @@ TOPIC_COUNT_RANGE = (2, 50)
 _TOPIC_COUNTS = {0: "Chosen from the data"} | {
     n: str(n) for n in range(2, TOPIC_COUNT_RANGE[1] + 1)
 }
+MOST_CAMPS = 12
+_CAMP_COUNTS = {0: "Found from the data"} | {n: str(n) for n in range(2, MOST_CAMPS + 1)}
 EMBEDDINGS = {"learnt": "Learnt here", "pretrained": "Pretrained"}
 COORDINATION_EVIDENCE = {
     "all": "All",
@@ -71,6 +73,11 @@ class Settings:
         "The ties: repost (default), reply, quote or mention.",
         Control("method", "Ties", RELATIONS),
     )
+    camps: int = _setting(
+        0,
+        f"The number of camps, from 2 to {MOST_CAMPS} (default 0: found from the data).",
+        Control("method", "Number of camps", _CAMP_COUNTS),
+    )
     method: str = _setting(
         "louvain",
         "Communities by louvain (default), leiden or infomap.",
@@ -89,7 +96,7 @@ class Settings:
     seed: int = _setting(0, "Seed for all that is random (default 0).")
     left: tuple[str, ...] = _setting((), "Accounts, or values of --labels, that are Left: a,b,c.")
     right: tuple[str, ...] = _setting((), "Accounts, or values of --labels, that are Right.")
-    labels: str = _setting("", "A column of the accounts table that gives sides.")
+    labels: str = _setting("", "A column of the accounts table that gives sides or camps.")
     outlets: tuple[str, ...] = _setting((), "Score follows by PCA on just these accounts.")
     language: str = _setting("", "Stop-word languages, as de,en (default: detected).")
     stop_words: tuple[str, ...] = _setting((), "Further words to leave out of word lists.")
@@ -161,6 +168,7 @@ class Settings:
             object.__setattr__(self, name, getattr(self, name).strip().lower())
         object.__setattr__(self, "hostility", self.hostility.strip().lower() or "lexicon")
         object.__setattr__(self, "resolution", _resolution(self.resolution))
+        object.__setattr__(self, "camps", _camp_count(self.camps))
         object.__setattr__(self, "topic_count", _topic_count(self.topic_count))
         lists = "; ".join(
             f"{n}: {words}" for n, words in keyword_topics(self.topic_keywords).items()
@@ -217,6 +225,15 @@ def keyword_topics(given: str | Mapping[str, str | Iterable[str]]) -> dict[str, 
     if len(topics) > TOPIC_COUNT_RANGE[1]:
         raise InputError(f"Give at most {TOPIC_COUNT_RANGE[1]} topics, not {len(topics)}.")
     return topics
+
+
+def _camp_count(given: int | str) -> int:
+    if str(given).strip() not in map(str, _CAMP_COUNTS):
+        raise InputError(
+            f"The number of camps must be from 2 to {MOST_CAMPS}, or 0 to find it from the data, "
+            f"not “{given}”."
+        )
+    return int(given)
 
 
 def _topic_count(given: int | str) -> int:

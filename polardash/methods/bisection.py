@@ -57,14 +57,6 @@ def beliefs(adjacency: sparse.csr_array, side: np.ndarray) -> np.ndarray:
     return belief
 
 
-def lean_from(adjacency: sparse.csr_array, side: np.ndarray) -> np.ndarray:
-    """From a first split to a lean in (−1, 1), negative on the larger side.
-
-    Its size is the margin among a node's neighbours, so it is small with few or mixed ties.
-    """
-    vote = 2 * beliefs(adjacency, side) - 1
-    voters = adjacency.sum(axis=1) + 1
-    lean = np.sign(vote) * np.maximum(np.sign(vote) * (adjacency @ vote), 0) / voters
-    lean += vote / (2 * voters)
-    surplus = np.sign(lean).sum()
-    return -lean if surplus > 0 or (surplus == 0 and lean[0] > 0) else lean
+def spectral_sides(adjacency: sparse.csr_array, seed: int) -> np.ndarray:
+    """Split along the first axis, and let the neighbours vote."""
+    return beliefs(adjacency, spectral_axes(adjacency, 1, seed)[:, 0] > 0) > 0.5

@@ -7,10 +7,13 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+# A component is sizeable from this share of the largest, and from this many accounts.
+SIZEABLE_SHARE, FEWEST_IN_COMPONENT = 0.05, 5
+
 
 @dataclass(frozen=True)
 class Graph:
-    """The largest weak component of a set of ties, without self-loops.
+    """Some weak components of a set of ties, without self-loops.
 
     Node i is account `accounts[i]`. An undirected graph holds each tie in both directions.
     """
@@ -50,20 +53,47 @@ def largest_component(
 
     Pairs with less than `least` weight between them, in both directions together, are left out.
     """
+    return _components(_summed(source, target, weight, directed, least), directed, np.inf)
+
+
+def sizeable_components(
+    source: np.ndarray,
+    target: np.ndarray,
+    weight: np.ndarray,
+    directed: bool = True,
+    least: float = 0,
+) -> Graph:
+    """Like `largest_component`, but with every component that could hold a camp.
+
+    Their size is the number of accounts with several ties, so that a viral post dwarfs none.
+    """
+    return _components(_summed(source, target, weight, directed, least), directed, SIZEABLE_SHARE)
+
+
+def _summed(
+    source: np.ndarray, target: np.ndarray, weight: np.ndarray, directed: bool, least: float
+) -> sparse.csr_array:
     proper = (source != target) & (weight > 0)
     source, target, weight = source[proper], target[proper], weight[proper]
-    if not len(source):
-        return Graph(np.zeros(0, np.int32), sparse.csr_array((0, 0)), directed)
-    count = int(max(source.max(), target.max())) + 1
+    count = int(max(source.max(initial=-1), target.max(initial=-1))) + 1
     ends = (source.astype(np.int32), target.astype(np.int32))
     weights = sparse.csr_array((weight.astype(float), ends), shape=(count, count))
     if least:
-        strong = sparse.coo_array(weights * (weights + weights.T >= least))
-        return largest_component(strong.row, strong.col, strong.data, directed)
-    if not directed:
-        weights = weights + weights.T
+        weights = sparse.csr_array(weights * (weights + weights.T >= least))
+    return weights if directed else weights + weights.T
+
+
+def _components(weights: sparse.csr_array, directed: bool, share: float) -> Graph:
+    if not weights.nnz:
+        return Graph(np.zeros(0, np.int32), sparse.csr_array((0, 0)), directed)
     _, component = connected_components(weights, connection="weak")
-    accounts = np.flatnonzero(component == np.bincount(component).argmax()).astype(np.int32)
+    degree = np.diff(weights.indptr)
+    if directed:
+        degree = degree + np.bincount(weights.indices, minlength=len(degree))
+    size = np.bincount(component, degree > 1)
+    kept = size >= max(share * max(size.max(), 1), FEWEST_IN_COMPONENT)
+    kept[np.bincount(component).argmax()] = True
+    accounts = np.flatnonzero(kept[component]).astype(np.int32)
     return Graph(accounts, weights[accounts][:, accounts], directed)
 
 

@@ -6,6 +6,7 @@ fewer than two nodes gives NaN.
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from polardash.methods.laplacian import hubs, hubs_by_share, solve_laplacian
 
@@ -57,13 +58,18 @@ def hitting_time_score(
     if _lacks_a_side(side):
         return np.full(len(side), np.nan)
     degree = np.diff(adjacency.indptr)
+    piece = connected_components(adjacency, directed=False)[1]
     share_closer = []
     for members in (side, ~side):
         clamped = np.full(len(side), np.nan)
         clamped[hubs(degree, members, hub_count)] = 0
+        out_of_reach = ~np.isin(piece, piece[clamped == 0])
+        clamped[out_of_reach] = 0
         # Rounded, so that solver noise does not order nodes that are equally far.
         steps = solve_laplacian(adjacency, clamped, degree.astype(float)).round(6)
-        share_closer.append(np.searchsorted(np.sort(steps), steps) / len(side))
+        steps[out_of_reach] = np.inf
+        rank = np.searchsorted(np.sort(steps), steps) / len(side)
+        share_closer.append(np.where(out_of_reach, 1, rank))
     return share_closer[1] - share_closer[0]
 
 

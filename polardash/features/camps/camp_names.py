@@ -7,6 +7,8 @@ from polardash.core.study import Study
 from polardash.features.camps.camp_stages import account_camps
 from polardash.features.camps.side_names import sides_of
 
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
 
 @dataclass(frozen=True)
 class CampNames:
@@ -20,6 +22,10 @@ class CampNames:
         return len(self.names) - 1
 
 
+def in_words(count: int) -> str:
+    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
+
+
 def camps_of(study: Study) -> CampNames:
     """Two camps go by their sides' names and colours."""
     found = study.optional(account_camps)
@@ -29,6 +35,6 @@ def camps_of(study: Study) -> CampNames:
     if len(numbers) == 2:
         names, tones = ([show(found.side[n]) for n in numbers] for show in (sides.name, sides.tone))
     else:
-        names = [found.given.get(n, f"Camp {n}") for n in numbers]
+        names = [found.given.get(n) or found.labels.get(n, f"Camp {n}") for n in numbers]
         tones = list(map(category_tone, numbers))
     return CampNames(["", *names], ["none", *tones])

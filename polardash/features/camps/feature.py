@@ -3,6 +3,7 @@
 from polardash.core.feature import Feature
 from polardash.core.panel import HOW_POLARIZED, Page
 from polardash.features.camps.panels import assortativity, scores
+from polardash.features.camps.panels.camp_mixing import camp_mixing
 from polardash.features.camps.signals import CAMP, SIDE
 from polardash.features.camps.sources import check_names
 
@@ -11,13 +12,12 @@ FEATURE = Feature(
         Page(
             "scores",
             HOW_POLARIZED,
-            (
-                scores.score_distribution,
+            (scores.score_distribution, camp_mixing, scores.score_sources),
+            more=(
                 assortativity.mixing_matrix,
                 assortativity.score_pairs,
-                scores.loadings,
                 assortativity.permutation_test,
-                scores.score_sources,
+                scores.loadings,
             ),
         ),
     ),

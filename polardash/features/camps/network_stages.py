@@ -5,23 +5,90 @@ from dataclasses import dataclass
 import numpy as np
 
 from polardash.core.dataset import Dataset
+from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
-from polardash.features.camps.methods.lean import network_lean
+from polardash.errors import Unavailable
+from polardash.features.camps.methods.model import Division, divide
+from polardash.features.camps.methods.support import DIVIDED, UNTESTED
 from polardash.features.ties.stages import Graph
-from polardash.methods.graph import adjacency, edge_ends
+from polardash.methods.graph import edge_ends, sizeable_components
 
 
 @dataclass(frozen=True)
 class NetworkSides:
-    """Each account's lean (NaN outside the graph), and the share of ties within a side."""
+    """Per account, the lean (NaN for none) and the camp (from 0, and −1 for none).
+
+    `within_share` is the share of the ties between placed accounts that stay within a side.
+    """
 
     lean: np.ndarray
     within_share: float
+    camp: np.ndarray
 
 
-@stage("Splitting the network in two")
-def network_sides(data: Dataset, graph: Graph, seed: int) -> NetworkSides:
-    lean = network_lean(adjacency(graph.weights), seed)
+@dataclass(frozen=True)
+class FollowDivision:
+    graph: Graph
+    division: Division
+
+
+@stage("Looking for camps", text=fixed_terms)
+def network_division(graph: Graph, camps: int, seed: int) -> Division:
+    return divide(graph, camps, seed)
+
+
+@stage("Looking for camps among the follows", text=fixed_terms)
+def follow_division(
+    data: Dataset, camps: int, seed: int, network_division: Division | None = None
+) -> FollowDivision:
+    if network_division and network_division.outcome in DIVIDED:
+        raise Unavailable("The camps come from other ties than follows.")
+    follower, followed = data.follows
+    graph = sizeable_components(follower, followed, np.ones(len(follower)))
+    if not graph.nodes:
+        raise Unavailable("This needs to know who follows whom.")
+    return FollowDivision(graph, divide(graph, camps, seed))
+
+
+@stage("Placing accounts by the network")
+def network_sides(
+    data: Dataset,
+    camps: int,
+    left: tuple[str, ...],
+    right: tuple[str, ...],
+    graph: Graph | None = None,
+    network_division: Division | None = None,
+    follow_division: FollowDivision | None = None,
+) -> NetworkSides:
+    """Any network can be cut, so its sides count only if hidden ties bear them out, if the user
+    asks for a number of camps, or if the user names the sides of one too small to test.
+    """
+    division = network_division
+    # For two camps, the follows' own scores say the same in finer steps.
+    if follow_division and follow_division.division.count > 2 and not (division and division.count):
+        graph, division = follow_division.graph, follow_division.division
+    if graph is None or division is None or division.count < 2:
+        raise no_sides(division)
+    named = bool(left or right) and division.outcome in UNTESTED
+    if not (division.outcome in DIVIDED or camps or named):
+        raise no_sides(division)
     source, target = edge_ends(graph.weights)
-    within_share = float(np.mean(lean[source] * lean[target] > 0))
-    return NetworkSides(graph.per_account(lean, data.account_count), within_share)
+    alike = division.lean[source] * division.lean[target]
+    return NetworkSides(
+        graph.per_account(division.lean, data.account_count),
+        float(np.mean(alike[~np.isnan(alike)] > 0)),
+        graph.per_account(division.camp, data.account_count, -1),
+    )
+
+
+def no_sides(division: Division | None) -> Unavailable:
+    """Why nothing that rests on sides is shown. What could not be tested never reads as a no."""
+    more = "Add follows, rated news domains or a column of labels on the Data page."
+    if division is None:
+        return Unavailable(f"This needs sides, and no ties between accounts give any. {more}")
+    if division.outcome in UNTESTED:
+        return Unavailable(f"This needs sides, and the ties are too few to tell any. {more}")
+    return Unavailable(
+        "This needs sides, and the network does not divide into camps. The Communities page "
+        "shows the groups that it does have."
+    )

@@ -9,11 +9,13 @@ from polardash.core.dataset import Dataset
 from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
+from polardash.features.camps.labels import GivenLabels
 from polardash.features.camps.methods import sides
 from polardash.features.camps.methods.followership import PAPER_OUTLETS, Followership
 from polardash.features.camps.methods.sides import Source
-from polardash.features.camps.network_stages import NetworkSides
-from polardash.features.camps.sources import GivenLabels, SharedLinks, named_poles
+from polardash.features.camps.methods.support import DIVIDED
+from polardash.features.camps.network_stages import Division, FollowDivision, NetworkSides, no_sides
+from polardash.features.camps.sources import SharedLinks, named_poles
 from polardash.features.ties.stages import Graph
 from polardash.methods import mixing
 from polardash.methods.graph import edge_ends
@@ -21,7 +23,10 @@ from polardash.methods.graph import edge_ends
 
 @dataclass(frozen=True)
 class Scores:
-    """The combined score per account, its sources, and what names the sides (if anything)."""
+    """The combined score per account, its sources, and what names the sides (if anything).
+
+    `anchor_problem` says why the accounts that the user named could not name them.
+    """
 
     score: np.ndarray
     sources: list[Source]
@@ -29,6 +34,7 @@ class Scores:
     follows: Followership | None
     anchor: str
     names: tuple[str, str] = ("", "")
+    anchor_problem: str = ""
 
     @property
     def anchored(self) -> bool:
@@ -54,11 +60,16 @@ def scores(
     data: Dataset,
     left: tuple[str, ...],
     right: tuple[str, ...],
+    outlets: tuple[str, ...],
+    camps: int,
+    network_division: Division | None = None,
+    follow_division: FollowDivision | None = None,
     network_sides: NetworkSides | None = None,
     follow_scores: Followership | None = None,
     given_labels: GivenLabels | None = None,
     shared_links: SharedLinks | None = None,
 ) -> Scores:
+    """Unavailable unless some source supports sides, and with it all that rests on them."""
     silent = np.full(data.account_count, np.nan)
     own_links = shared_links.own.mean(minimum=1) if shared_links else silent
     found = [
@@ -69,10 +80,7 @@ def scores(
     ]
     sources = [source for source in found if source and source.covered.any()]
     if not sources:
-        raise Unavailable(
-            "Sides come from reposts, follows or rated links, and this data set has none of them. "
-            "Import with --follows or --domains, or choose other ties under Method."
-        )
+        raise no_sides(network_division)
 
     named = named_poles(data, left, right, given_labels)
 
@@ -100,13 +108,43 @@ def scores(
         )
         anchor = anchor or (reference if any(signs) else "")
     sources = sides.weigh(sources, network_sides.within_share if network_sides else 1, own_links)
+    used = [source for source in sources if source.weight]
+    anchored = any(source.anchored for source in used)
+    # Any list of follows has a first axis. Alone, it is a divide only if something bears it out.
+    divided = follow_division and follow_division.division.outcome in DIVIDED
+    if [source.name for source in used] == ["follows"] and not (
+        anchored or divided or outlets or camps
+    ):
+        raise no_sides(follow_division.division if follow_division else network_division)
 
     oriented = next((source.values for source in sources if source.name == "follows"), silent)
     if follow_scores and np.nansum(oriented * follow_scores.score) < 0:
         follow_scores = follow_scores.flipped()
     own = shared_links.own.mean() if shared_links else silent
     anchor = anchor or "rated news domains"
-    return Scores(sides.combine(sources), sources, own, follow_scores, anchor)
+    score = sides.combine(sources)
+    placed = [_with_loadings(source, follow_scores) for source in used]
+    problem = _anchor_problem([score, *placed], named, anchored)
+    return Scores(score, sources, own, follow_scores, anchor, anchor_problem=problem)
+
+
+def _anchor_problem(placings: list[np.ndarray], named: np.ndarray, anchored: bool) -> str:
+    """Each named account is taken where the first of `placings` that speaks of it puts it."""
+    rows = np.flatnonzero(~np.isnan(named))
+    if not len(rows):
+        return ""
+    side, poles = np.zeros(len(rows)), named[rows]
+    for values in placings:
+        side = np.where(side == 0, np.sign(np.nan_to_num(values[rows])), side)
+    if anchored and sides.direction_of_poles(side, poles) > 0:
+        return ""
+    if not side.any():
+        why = "have too few ties to be placed"
+    elif np.ptp(side[side != 0]) == 0 and np.ptp(poles[side != 0]):
+        why = "are all on one side"
+    else:
+        why = "are not on the sides that you gave them"
+    return f"The accounts that you named as Left or Right {why}, so they do not name the sides."
 
 
 def _with_loadings(source: Source, follows: Followership | None) -> np.ndarray:
@@ -132,15 +170,17 @@ def _direction_of_outlets(data: Dataset, placed: np.ndarray) -> int:
 
 
 @stage("Choosing independent evidence", text=fixed_terms)
-def evidence(graph: Graph, scores: Scores) -> Source:
-    """The scores to set against the graph. Its own sides would agree with it by construction."""
+def evidence(data: Dataset, graph: Graph, scores: Scores | None = None) -> Source:
+    """The scores to set against the graph. Its own sides would agree with it by construction.
+
+    Where there are none, it speaks of no account.
+    """
     source, target = (graph.accounts[end] for end in edge_ends(graph.weights))
-    for candidate in scores.independent:
+    for candidate in scores.independent if scores else []:
         if not np.isnan(mixing.mixing(source, target, candidate.values).correlation):
             return candidate
-    network = scores.source("network")
-    assert network is not None
-    return network
+    network = scores.source("network") if scores else None
+    return network or Source("network", np.full(data.account_count, np.nan))
 
 
 @stage("Measuring assortativity")
@@ -153,7 +193,7 @@ def correlation_null(graph: Graph, evidence: Source, seed: int) -> mixing.Permut
     if evidence.name == "network":
         raise Unavailable(
             "The only scores here come from the network itself, so they would pass this test by "
-            "construction. Import with --follows or --domains, or name a column with --labels."
+            "construction. Add follows, rated news domains or a column of labels on the Data page."
         )
     source, target = edge_ends(graph.weights)
     return mixing.permutation_null(source, target, evidence.values[graph.accounts], seed)

@@ -6,6 +6,7 @@ from polardash.features.controversy.panels import against_chance, exposure, late
 from polardash.features.controversy.verdict_record import record
 from polardash.features.network.panels import network_map
 from polardash.features.subjects.panels.dividing import divisive_subjects
+from polardash.features.verdict.divide_panels import verdict_by_part, what_divides
 from polardash.features.verdict.panels import polarization
 
 FEATURE = Feature(
@@ -14,11 +15,15 @@ FEATURE = Feature(
             "controversy",
             HOW_POLARIZED,
             (
-                against_chance.against_chance,
                 polarization,
+                what_divides,
                 exposure.camp_exposure,
                 network_map.whole_map,
                 divisive_subjects,
+            ),
+            more=(
+                verdict_by_part,
+                against_chance.against_chance,
                 latent.latent_ideology,
                 latent.ideology_axes,
             ),

@@ -5,16 +5,17 @@ import numpy as np
 from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import InputError, Unavailable
+from polardash.features.camps.camp_stages import AccountCamps
 from polardash.features.camps.stages import Source
 from polardash.features.controversy.methods.band import Comparison
-from polardash.features.controversy.methods.camp_count import Camps, find_camps
 from polardash.features.controversy.methods.euclidean import against_shuffled_opinions
+from polardash.features.controversy.methods.exposure import exposure
 from polardash.features.controversy.methods.latent_ideology import LatentIdeology, latent_ideology
 from polardash.features.controversy.methods.measures import CHEAP_MEASURES, MEASURES
 from polardash.features.controversy.methods.nulls import against_null
 from polardash.features.controversy.methods.splits import SPLITS
-from polardash.features.verdict.stages import Verdict
-from polardash.methods.graph import Graph, adjacency
+from polardash.features.verdict.stages import OwnCamps
+from polardash.methods.graph import Graph, adjacency, edge_ends, largest_component
 from polardash.parallel import spread
 
 # Below this, a rewired graph is much the same graph, and a band would mean nothing.
@@ -40,16 +41,30 @@ def _against_null(graph: Graph, names: tuple[str, ...], split: str, seed: int) -
 
 @stage("Measuring the distance between opinions", text=fixed_terms)
 def opinion_distance(selected_graph: Graph, evidence: Source, seed: int) -> Comparison:
-    opinion = evidence.values[_large_enough(selected_graph).accounts]
+    # No distance is defined between components.
+    weights = _large_enough(selected_graph).weights
+    connected = largest_component(*edge_ends(weights), weights.data)
+    opinion = evidence.values[selected_graph.accounts[connected.accounts]]
     if evidence.name == "network" or np.count_nonzero(np.abs(opinion) > 0) < 2:
         raise Unavailable("This needs scores from follows, labels or links.")
-    ties = adjacency(selected_graph.weights)
+    ties = adjacency(connected.weights)
     return against_shuffled_opinions(ties, opinion / np.nanmax(np.abs(opinion)), seed)
 
 
-@stage("Counting camps")
-def camps(selected_graph: Graph, verdict: Verdict, seed: int) -> Camps:
-    return find_camps(adjacency(_large_enough(selected_graph).weights), seed, verdict)
+@stage("Following walks between the camps")
+def known_exposure(selected_graph: Graph, account_camps: AccountCamps) -> np.ndarray:
+    return _exposure(selected_graph, account_camps.camp)
+
+
+@stage("Following walks between the selection's own camps")
+def own_exposure(selected_graph: Graph, own_camps: OwnCamps) -> np.ndarray:
+    if not own_camps.camp.any():
+        raise Unavailable("This needs camps, and none were found here.")
+    return _exposure(selected_graph, own_camps.camp)
+
+
+def _exposure(graph: Graph, camp: np.ndarray) -> np.ndarray:
+    return exposure(adjacency(_large_enough(graph).weights), camp[graph.accounts] - 1, camp.max())
 
 
 @stage("Placing accounts by whom they endorse")

@@ -11,18 +11,18 @@ from polardash.features.controversy.stages import controversy_measures
 from polardash.features.verdict.graph_notes import tie_name
 from polardash.features.verdict.methods.judgement import TOO_LITTLE_DATA
 from polardash.features.verdict.panels import verdict_fields
-from polardash.features.verdict.stages import verdict
 
 
 def record(study: Study) -> dict[str, Any]:
     """The verdict and each measure beside its null, for JSON."""
     try:
-        fields = verdict_fields(study.get(verdict))
+        fields = verdict_fields(study)
     except Unavailable as reason:
         return {
             "verdict": TOO_LITTLE_DATA,
             "polarization": None,
             "explanation": str(reason),
+            "camps": 0,
             "measures": {},
         }
     measures = {}

@@ -5,13 +5,13 @@ from polardash.core.settings import RELATIONS
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.methods.centrality import Centrality, centrality
-from polardash.methods.graph import Graph, largest_component
+from polardash.methods.graph import Graph, sizeable_components
 
 
 @stage("Building the network")
 def graph(data: Dataset, relation: str) -> Graph:
     ties = data.ties(relation)
-    built = largest_component(ties.source, ties.target, ties.weight, data.facts.directed)
+    built = sizeable_components(ties.source, ties.target, ties.weight, data.facts.directed)
     if not built.nodes:
         raise no_ties(data, relation)
     return built

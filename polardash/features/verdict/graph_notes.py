@@ -1,15 +1,13 @@
 """Which network was judged, in words."""
 
 from polardash.charts.wording import counted, percent
-from polardash.core.panel import Choice
 from polardash.core.study import Study
+from polardash.features.verdict.current import LEAST, ties_of
 from polardash.features.verdict.stages import TIES, selected_graph
-
-LEAST = Choice("least", "Ties that count", {"1": "Every tie", "2": "Two or more"})
 
 
 def tie_name(study: Study) -> str:
-    return TIES[study.selection.get("ties", study.settings.relation)]
+    return TIES[ties_of(study)]
 
 
 def graph_note(study: Study) -> str:

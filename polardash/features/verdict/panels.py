@@ -6,40 +6,29 @@ from typing import Any
 import pandas as pd
 
 from polardash.charts.drawings import Gauge, Tile
-from polardash.charts.wording import decimal, number, percent, sentence
+from polardash.charts.wording import counted, decimal, number, sentence
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
+from polardash.features.camps.methods.support import DIVIDED, POLARIZED_FROM
+from polardash.features.camps.stages import scores
+from polardash.features.verdict.current import (
+    FIND,
+    current_crossing,
+    current_verdict,
+    has_known_camps,
+)
+from polardash.features.verdict.divide_panels import part_names
 from polardash.features.verdict.graph_notes import graph_note, tie_name
-from polardash.features.verdict.methods.judgement import POLARIZED_FROM, REASONS, Verdict
-from polardash.features.verdict.stages import verdict
+from polardash.features.verdict.methods.judgement import REASONS
+from polardash.features.verdict.sentences import headline, separation, what_was_checked
+from polardash.features.verdict.stages import part_verdicts
 
 _SCALE = {0.0: "0: chance", POLARIZED_FROM: f"{POLARIZED_FROM}: polarized", 1.0: "1: none cross"}
 
 
-def separation(value: float) -> str:
-    """Never rounded up to the threshold that it missed."""
-    return decimal(min(value, POLARIZED_FROM - 0.01) if value < POLARIZED_FROM else value)
-
-
-def _headline(found: Verdict, ties: str) -> str:
-    share = found.polarization if found.reason == "camps" else min(found.polarization, 0.49)
-    fewer = f"{percent(share)} fewer ties cross"
-    narrowly = found.low < POLARIZED_FROM <= found.high
-    return {
-        "camps": f"{'Narrowly polarized' if narrowly else 'Polarized'}: {fewer} between "
-        "the camps than "
-        "chance predicts.",
-        "weak": f"{'Not quite' if narrowly else 'Not'} polarized: there is a divide, but "
-        f"only {fewer} it "
-        "than chance predicts.",
-        "fragmented": "Not polarized, but fragmented: there are many communities and no camps.",
-        "chance": "Not polarized: the network is no more divided than chance would make it.",
-        "few_ties": f"Too little data: too few {ties} to test for camps.",
-        "uncertain": f"Too little data: the {ties} hint at camps, but too few of them to be sure.",
-    }[found.reason]
-
-
-def verdict_fields(found: Verdict) -> dict[str, Any]:
+def verdict_fields(study: Study) -> dict[str, Any]:
+    current = current_verdict(study)
+    found, crossing = current.verdict, current_crossing(study)
     return {
         "verdict": found.verdict,
         "polarization": found.polarization,
@@ -47,53 +36,78 @@ def verdict_fields(found: Verdict) -> dict[str, Any]:
         "high": found.high,
         "reason": found.reason,
         "explanation": REASONS[found.reason],
+        "camps": found.camps,
         "tested_ties": found.evidence.tested,
-        "crossing": found.evidence.crossing,
-        "crossing_by_chance": found.evidence.expected,
+        "crossing": crossing.share,
+        "crossing_by_chance": crossing.by_chance,
+        "checked": ", ".join(current.causes.checked),
     }
 
 
 @panel(
     "The verdict",
-    "Any sparse network can be cut so that few ties cross. So a tenth of the ties are hidden, two "
-    "sides are found from the rest, and the hidden ties test them. Ties inside one close-knit "
-    "circle are left out, because many separate circles are not two camps. Camp separation is the "
-    "share of the crossings expected by chance that is missing: about 0 on a random network of "
-    "any size. From 0.5 the verdict is polarized. The interval does not cover how the posts were "
-    "collected.",
+    "Camp separation is the share of the crossings expected by chance that is missing: about 0 on "
+    "a random network of any size, and 1 when no tie crosses. Any sparse network can be cut so "
+    "that few ties cross, so it counts only ties that were hidden while their accounts were "
+    "placed. From 0.5 the verdict is polarized, unless the groups are merely many small circles, "
+    "or language, threads, time or subject keep them apart. A filter is judged on the camps of "
+    "the whole data set, unless you let it find its own. The interval does not cover how the "
+    "posts were collected.",
 )
 def polarization(study: Study) -> Answer:
-    found, ties = study.get(verdict), tie_name(study)
-    tested = found.evidence
-    interval, paragraphs = "", []
-    if math.isnan(found.polarization):
-        paragraphs.append(REASONS[found.reason])
-    else:
-        interval = f"95% interval: {decimal(found.low)} to {decimal(found.high)}"
-        paragraphs.append(
-            "The test finds two sides of its own, and counts only the ties that leave an "
-            f"account's close circle. Of {number(tested.tested)} such ties, which it had not "
-            f"seen, {percent(tested.crossing)} cross sides. By chance, "
-            f"{percent(tested.expected)} would."
-        )
-    if ties in ("replies", "quotes", "mentions"):
-        paragraphs.append(f"{sentence(ties)} show who talks to whom, not who agrees with whom.")
-    elif found.reason == "camps":
-        paragraphs.append(
-            "Separation is not yet disagreement: language or country parts audiences too. "
-            "See who leads each side, and what they say."
-        )
-    measure = Tile(separation(found.polarization), "Camp separation", interval)
+    current = current_verdict(study)
+    found = current.verdict
+    measured = not math.isnan(found.polarization)
+    interval = f"95% interval: {decimal(found.low)} to {decimal(found.high)}" if measured else ""
     drawing = Gauge(
         sentence(found.verdict),
-        measure,
-        found.polarization,
+        Tile(separation(found.polarization), "Camp separation", interval),
+        # The scale would put “polarized” beside a divide that is something else.
+        math.nan if current.causes.cause else found.polarization,
         found.low,
         found.high,
         _SCALE,
-        paragraphs,
+        list(filter(None, _paragraphs(study))),
     )
-    finding = _headline(found, ties)
-    if study.scope.narrows_accounts:
-        finding = f"Among the selected accounts alone, {finding[0].lower()}{finding[1:]}"
-    return Answer(pd.DataFrame([verdict_fields(found)]), drawing, finding, graph_note(study))
+    filtered = not study.scope.is_everything and has_known_camps(study)
+    table = pd.DataFrame([verdict_fields(study)])
+    return Answer(table, drawing, headline(study), _basis(study), (FIND,) if filtered else ())
+
+
+def _paragraphs(study: Study) -> list[str]:
+    current, ties, placing = current_verdict(study), tie_name(study), study.optional(scores)
+    found, causes, whole = current.verdict, current.causes, study.scope.is_everything
+    said = []
+    if causes.cause:
+        said.append(f"{REASONS[found.reason]} That keeps them apart, whatever they think.")
+        said.append(_within_parts(study) if whole and not current.own else "")
+    elif found.reason in DIVIDED and (whole or current.own):
+        said.append(what_was_checked(causes))
+    elif found.reason in DIVIDED:
+        said.append("These are the camps of the whole data set.")
+    else:
+        said.append(REASONS[found.reason])
+    if not found.camps and placing and whole and not current.own:
+        said.append("The sides on other pages were asked for, or rest on more than these ties.")
+    if ties in ("replies", "quotes", "mentions"):
+        said.append(f"{sentence(ties)} show who talks to whom, not who agrees with whom.")
+    return [*said, placing.anchor_problem if placing else ""]
+
+
+def _within_parts(study: Study) -> str:
+    verdicts = [
+        f"{name}: {found.verdict}"
+        for name, found in zip(part_names(study), study.get(part_verdicts), strict=True)
+    ]
+    return f"Each on its own, {'; '.join(verdicts)}."
+
+
+def _basis(study: Study) -> str:
+    current = current_verdict(study)
+    tested = current.verdict.evidence.tested
+    notes = [graph_note(study)] if current.own else []
+    if not current.own and (ties := current_crossing(study).ties):
+        notes.append(f"{number(ties)} {tie_name(study)} between accounts with a camp")
+    if tested:
+        notes.append(f"tested on {counted(tested, 'hidden tie')}")
+    return " · ".join(notes)

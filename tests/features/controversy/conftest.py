@@ -5,20 +5,12 @@ import numpy as np
 import pytest
 
 from polardash.methods.graph import largest_component
+from tests.features.camps.graphs import block_ties
 from tests.support import reference
 
 
-def _planted(shares=(1, 1), crossing=0.1, nodes=1500, degree=8, seed=0, directed=True):
-    """Heavy-tailed blocks. A `crossing` share of the ties ignores them."""
-    random = np.random.default_rng(seed)
-    block = random.choice(len(shares), nodes, p=np.divide(shares, sum(shares)))
-    fame = np.minimum(random.pareto(1.5, nodes) + 0.2, nodes / 30)
-    source = random.integers(nodes, size=int(nodes * degree / 2))
-    target = random.choice(nodes, len(source), p=fame / fame.sum())
-    loyal = random.random(len(source)) >= crossing
-    for label in range(len(shares)):
-        chosen, appeal = loyal & (block[source] == label), fame * (block == label)
-        target[chosen] = random.choice(nodes, chosen.sum(), p=appeal / appeal.sum())
+def _planted(*arguments, directed=True, **options):
+    source, target, block = block_ties(*arguments, **options)
     graph = largest_component(source, target, np.ones(len(source)), directed)
     return graph, block[graph.accounts]
 

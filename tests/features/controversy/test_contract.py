@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from polardash.features.controversy.methods.camp_count import find_camps
+from polardash.features.camps.methods.model import divide
 from polardash.features.controversy.methods.euclidean import against_shuffled_opinions
+from polardash.features.controversy.methods.exposure import exposure
 from polardash.features.controversy.methods.latent_ideology import latent_ideology
 from polardash.features.controversy.methods.measures import CHEAP_MEASURES, MEASURES, evaluate
 from polardash.features.controversy.methods.nulls import against_null
@@ -15,7 +16,8 @@ from polardash.features.controversy.methods.splits import SPLITS, split
 from polardash.features.verdict.methods.judgement import REASONS, judge
 from polardash.methods.graph import adjacency, largest_component
 from polardash.methods.layout import layout
-from polardash.methods.random_walk import hitting_time_score, node_rwc
+from polardash.methods.random_walk import hitting_time_score, node_rwc, rwc
+from tests.features.camps.graphs import planted
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -58,7 +60,7 @@ def test_every_method_copes(from_networkx, name):
     assert bounded(latent_ideology(graph.weights).account_scores)
     assert not against_shuffled_opinions(ties, side * 1.0, 0).observed < 0
     assert judge(graph).verdict != "polarized"
-    assert find_camps(ties).count == min(graph.nodes, 1)
+    assert judge(graph).camps == 0
     position = layout(ties, side=side)
     assert position.shape == (graph.nodes, 2) and np.all(np.abs(position) <= 1)
 
@@ -80,3 +82,24 @@ def test_scores_are_bounded_and_ignore_which_side_is_which(graph, seed):
 def test_any_graph_gets_a_verdict(graph):
     verdict = judge(graph)
     assert verdict.reason in REASONS and bounded(verdict.polarization)
+    assert all(divide(graph, count).count <= count for count in (2, 5))
+
+
+def test_walks_cope_with_camps_that_no_tie_joins():
+    ties = adjacency(planted(crossing=0, nodes=300)[0].weights)
+    side = split(ties)
+    assert rwc(ties, side) == pytest.approx(1)
+    assert ((hitting_time_score(ties, side) > 0) == side).all()
+    assert exposure(ties, side.astype(int), 3) == pytest.approx(
+        np.array([[1, 0, 0], [0, 1, 0], [np.nan] * 3]), nan_ok=True
+    )
+
+
+def test_layout_parts_the_camps_left_and_right_and_repeats():
+    for crossing in (0, 0.1):
+        graph, block = planted(crossing=crossing, degree=5)
+        ties, side = adjacency(graph.weights), block == 1
+        position = layout(ties, 3, side)
+        assert np.mean((position[:, 0] > 0) == side) > 0.9
+        assert len(np.unique(position, axis=0)) == graph.nodes
+        assert np.array_equal(position, layout(ties, 3, side))

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from polardash.features.controversy.methods.camp_count import find_camps
 from polardash.features.verdict.methods.judgement import judge
 from polardash.methods.graph import adjacency, largest_component
 from polardash.methods.random_walk import rwc
@@ -57,7 +56,7 @@ def test_headline_ranks_the_controversial_finnish_topics_higher(shared):
     labels = pd.read_csv(folder / "finland.labels.csv")
     graphs = (read_graph(folder / "finland" / name)[0] for name in labels.file)
     scores = [judge(graph, quick=True).polarization for graph in graphs]
-    assert roc_auc_score(labels.controversial, scores) >= 0.85
+    assert roc_auc_score(labels.controversial, scores) >= 0.88
 
 
 @pytest.mark.parametrize(
@@ -65,8 +64,8 @@ def test_headline_ranks_the_controversial_finnish_topics_higher(shared):
     [
         (2, 40, 0.05, "camps", 2),
         (3, 40, 0.05, "camps", 3),
-        (2, 40, 0.5, "fragmented", 1),
-        (2, 2, 0.5, "chance", 1),
+        (2, 40, 0.5, "fragmented", 0),
+        (2, 2, 0.5, "chance", 0),
     ],
 )
 def test_planted_conversations(shared, tmp_path, camps, communities, crossing, reason, found):
@@ -74,5 +73,5 @@ def test_planted_conversations(shared, tmp_path, camps, communities, crossing, r
     plant(tmp_path, 6000, 40_000, 0, camps, communities, crossing, "parquet")
     reposts = pd.read_parquet(tmp_path / "posts.parquet").query("kind == 'repost'")
     graph, _ = graph_of(reposts.author, reposts.target_author)
-    assert judge(graph, quick=True).reason == reason
-    assert find_camps(adjacency(graph.weights)).count == found
+    verdict = judge(graph)
+    assert (verdict.reason, verdict.camps) == (reason, found)

@@ -1,169 +1,148 @@
-"""Camp separation: how few ties cross the main divide, judged on ties the search never saw.
+"""Camp separation: of the ties that chance would send between camps, the share that is missing.
 
-Any sparse graph can be cut so that few ties cross. Hidden ties respect the cut only if it is
-real, so chance scores zero at every size and density. Ties inside a close-knit circle are left
-out: they show that circles exist, not that circles form camps.
+Any sparse graph can be cut so that few ties cross. Ties that the search never saw respect the cut
+only if it is real, so on them chance scores zero at every size and density.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy import sparse
 
-from polardash.features.camps.methods.divide import SEARCHES, circles, find_divides
-from polardash.methods.bisection import smaller_share
+from polardash.features.camps.methods.circles import minor_circles
+from polardash.features.camps.methods.core import Web
+from polardash.features.camps.methods.search import Search
 from polardash.methods.graph import edge_ends
 
 FOLDS = 10
-# Folds are run until about this many ties are tested, or none is left.
-ENOUGH_TIES = 20_000
-ENOUGH_TIES_QUICK = 500
-FEWEST_FOLDS = 2
-CONFIRMED_FROM = 0.1
-
-Mapper = Callable[..., Iterable]
+# Folds are run until this many ties are tested, or none is left.
+ENOUGH_TIES, ENOUGH_TIES_QUICK = 2_000, 500
+_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
 class Separation:
-    """`value` is 1 − crossing / expected, both being shares of the `tested` ties.
+    """Of the `tested` ties, the shares that cross and that chance would send across."""
 
-    `search` names the search whose sides did best. `clustering` is the modularity, on the hidden
-    ties, of communities whose effective number is `communities`. Errors are standard errors.
-    All but the counts are NaN when no tie could be tested.
-    """
+    tested: int = 0
+    crossing: float = np.nan
+    expected: float = np.nan
+    error: float = np.nan
 
-    search: str
-    value: float
-    error: float
-    crossing: float
-    expected: float
-    tested: int
-    folds: int
-    smaller_side: float
-    clustering: float
-    clustering_error: float
-    communities: float
+    @property
+    def value(self) -> float:
+        return max(1 - self.crossing / self.expected, -1.0)
+
+    @property
+    def low(self) -> float:
+        return max(self.value - _Z_95 * self.error, -1.0)
+
+    @property
+    def high(self) -> float:
+        return min(self.value + _Z_95 * self.error, 1.0)
 
 
 @dataclass(frozen=True)
-class _Fold:
-    """Counts of hidden ties, and what chance predicts for them."""
+class Trial:
+    """How a number of camps fared on hidden ties: on all, and on those between circles.
 
-    placed: int = 0
-    in_community: int = 0
-    expected_in_community: float = 0
-    tested: int = 0
-    crossing: int = 0
-    expected_crossing: float = 0
-    smaller_side: float = 0
+    Ties inside a circle show that circles exist, not that circles form camps. `circles` is the
+    separation of the circles themselves.
+    """
 
-
-def separation(
-    adjacency: sparse.csr_array, seed: int, quick: bool = False, mapper: Mapper = map
-) -> Separation:
-    """Hide a tenth of the ties, find sides and circles on the rest, test; repeat."""
-    source, target = edge_ends(adjacency)
-    ties = np.array([source, target])[:, source < target]
-    fold_of = np.random.default_rng(seed).permutation(ties.shape[1]) % FOLDS
-    run = partial(_run_fold, ties, fold_of, adjacency.shape[0], seed)
-    folds = list(mapper(run, range(1 if quick else FEWEST_FOLDS)))
-    per_fold = max(1.0, float(np.min([[test.tested for test in fold] for fold in folds])))
-    wanted = int(np.ceil((ENOUGH_TIES_QUICK if quick else ENOUGH_TIES) / per_fold))
-    folds += mapper(run, range(len(folds), min(wanted, FOLDS)))
-    pooled = map(_pool, SEARCHES, zip(*folds, strict=True))
-    # By the low end of the interval, so that a search cannot win on a few lucky ties.
-    return max(pooled, key=lambda one: one.value - 2 * one.error if one.tested else -np.inf)
+    overall: Separation = Separation()
+    beyond_circles: Separation = Separation()
+    circles: Separation = Separation()
 
 
-def confirmed_divide(adjacency: sparse.csr_array, seed: int) -> np.ndarray | None:
-    """Two large sides of a connected graph, if hidden ties bear them out."""
-    tested = separation(adjacency, seed, quick=True)
-    if not tested.value - 2 * tested.error >= CONFIRMED_FROM:
-        return None
-    return find_divides(adjacency, seed).sides[SEARCHES.index(tested.search)]
+@dataclass(frozen=True)
+class Fold:
+    """Some hidden ties, and a search that has not seen them. The ends are nodes of that search."""
+
+    search: Search
+    one: np.ndarray
+    other: np.ndarray
+    weight: np.ndarray
 
 
-def _run_fold(
-    ties: np.ndarray, fold_of: np.ndarray, count: int, seed: int, fold: int
-) -> list[_Fold]:
-    """One test per search."""
-    shown, hidden = ties[:, fold_of != fold], ties[:, fold_of == fold]
-    both_ways = tuple(np.c_[shown, shown[::-1]])
-    seen = sparse.csr_array((np.ones(2 * shown.shape[1]), both_ways), shape=(count, count))
-    if not (np.diff(seen.indptr)[hidden] > 0).all(axis=0).any():
-        return [_Fold()] * len(SEARCHES)
-    found = find_divides(seen, seed + fold)
-    seen = seen[found.nodes][:, found.nodes]
-    position = np.full(count, -1)
-    position[found.nodes] = np.arange(len(found.nodes))
-    hidden = position[hidden]
-    hidden = hidden[:, (hidden >= 0).all(axis=0)]
-    return [
-        _test(hidden, side, circles(seen, side, seed + fold), found.community)
-        for side in found.sides
-    ]
+def separation_of(blocks: np.ndarray) -> Separation:
+    """From the number of ties that each camp (rows) sends to each.
+
+    >>> separation_of(np.array([[45, 5], [5, 45]])).value
+    0.8
+    """
+    tested = blocks.sum()
+    alike = blocks.sum(axis=1) @ blocks.sum(axis=0) / max(tested, 1)
+    return _pooled([(tested, tested, tested - blocks.trace(), tested - alike)])
 
 
-def _test(hidden: np.ndarray, side: np.ndarray, circle: np.ndarray, community: np.ndarray) -> _Fold:
-    one, other = hidden
-    far = circle[one] != circle[other]
-    if not far.any():
-        return _Fold()
-    one_side, other_side = side[one[far]], side[other[far]]
-    share = (one_side.mean() + other_side.mean()) / 2
-    # Chance pairs that fall in one circle are left out too, and none of those crosses.
-    expected = 2 * share * (1 - share) / (1 - _chance_together(circle, one, other))
-    return _Fold(
-        placed=len(one),
-        in_community=int(np.sum(community[one] == community[other])),
-        expected_in_community=len(one) * _chance_together(community, one, other),
-        tested=int(far.sum()),
-        crossing=int(np.sum(one_side != other_side)),
-        expected_crossing=far.sum() * min(expected, 1),
-        smaller_side=smaller_share(side),
-    )
+def hide_ties(web: Web, seed: int, enough: int = ENOUGH_TIES) -> list[Fold]:
+    """Hide one tenth of the pairs after another, until `enough` of them can be tested."""
+    pairs = sparse.coo_array(sparse.triu(web.ties))
+    fold_of = np.random.default_rng(seed).permutation(pairs.nnz) % FOLDS
+    source, target = edge_ends(web.choices)
+    fold_at = sparse.csr_array((fold_of, (pairs.row, pairs.col)), web.ties.shape)
+    fold_of_choice = fold_at[np.minimum(source, target), np.maximum(source, target)]
+    folds: list[Fold] = []
+    for number in range(min(FOLDS, pairs.nnz)):
+        shown, hidden = fold_of_choice != number, fold_of == number
+        ends = source[shown], target[shown]
+        seen = np.bincount(np.concatenate(ends), minlength=web.size) > 0
+        choices = sparse.csr_array((web.choices.data[shown], ends), web.choices.shape)
+        hidden &= seen[pairs.row] & seen[pairs.col]
+        one, other = (np.cumsum(seen)[end[hidden]] - 1 for end in (pairs.row, pairs.col))
+        search = Search(Web(web.nodes, choices).only(seen), seed + number)
+        folds.append(Fold(search, one, other, pairs.data[hidden].astype(float)))
+        if sum(len(fold.one) for fold in folds) >= enough:
+            break
+    return [fold for fold in folds if len(fold.one)]
 
 
-def _chance_together(group: np.ndarray, one: np.ndarray, other: np.ndarray) -> float:
-    """The chance that two ends, drawn at random from these ties, are in one group."""
-    ends = np.bincount(group[np.r_[one, other]]).astype(float)
-    return float(ends @ (ends - 1) / (ends.sum() * (ends.sum() - 1)))
+def try_camps(folds: Sequence[Fold], count: int) -> Trial:
+    """Find `count` camps without each fold's ties, and see how many of those cross."""
+    overall, beyond_circles, circles = [], [], []
+    for fold in folds:
+        search, every = fold.search, np.ones(len(fold.one), bool)
+        camp = search.camps(count)
+        circle = minor_circles(search.web.ties, search.circle, camp)
+        overall.append(_tally(fold, camp, every))
+        circles.append(_tally(fold, search.circle, every))
+        tested, weight, crossing, expected = _tally(
+            fold, camp, circle[fold.one] != circle[fold.other]
+        )
+        # Chance pairs that fall in one circle are left out too, and none of those crosses.
+        apart = _chance_apart(circle[fold.one], circle[fold.other], fold.weight)
+        beyond_circles.append((tested, weight, crossing, min(expected / max(apart, 1e-9), weight)))
+    return Trial(_pooled(overall), _pooled(beyond_circles), _pooled(circles))
 
 
-def _pool(search: str, folds: Sequence[_Fold]) -> Separation:
-    def column(name: str) -> np.ndarray:
-        return np.array([getattr(fold, name) for fold in folds if fold.tested], float)
+def _tally(fold: Fold, group: np.ndarray, keep: np.ndarray) -> tuple[int, float, float, float]:
+    """The kept ties' number and weight, and the weight that crosses groups and would by chance."""
+    one, other, weight = group[fold.one[keep]], group[fold.other[keep]], fold.weight[keep]
+    by_chance = weight.sum() * _chance_apart(one, other, weight)
+    return len(weight), weight.sum(), weight[one != other].sum(), by_chance
 
-    crossing, expected, tested = column("crossing"), column("expected_crossing"), column("tested")
-    if not expected.sum():
-        nan = np.nan
-        return Separation(search, nan, nan, nan, nan, 0, len(folds), nan, nan, nan, nan)
-    ratio = crossing.sum() / expected.sum()
-    # Count noise, or the disagreement between folds where the sides are unstable.
-    variance = _count_variance(crossing.sum(), tested.sum())
+
+def _chance_apart(one: np.ndarray, other: np.ndarray, weight: np.ndarray) -> float:
+    """The chance that two different ends, drawn from these ties, are in different groups."""
+    if not len(weight):
+        return 0.0
+    ends = np.bincount(np.r_[one, other], np.tile(weight, 2))
+    return float((ends.sum() ** 2 - ends @ ends) / (ends.sum() ** 2 - 2 * weight @ weight))
+
+
+def _pooled(tallies: Sequence[tuple[int, float, float, float]]) -> Separation:
+    """The error is the count's noise, or the folds' disagreement where that is larger."""
+    tested, weight, crossing, expected = np.array(tallies, float).reshape(-1, 4).T
+    if expected.sum() <= 1e-9:
+        return Separation()
+    count, share = tested.sum(), crossing.sum() / weight.sum()
+    # Two hits and two misses are added, so that a count of zero is not certain.
+    rate = (share * count + 2) / (count + 4)
+    variance = rate * (1 - rate) / count
     if len(tested) > 1:
-        variance = max(variance, len(tested) * np.var(crossing - ratio * expected, ddof=1))
-    placed, together = column("placed").sum(), column("in_community").sum()
-    by_chance = column("expected_in_community").sum()
-    return Separation(
-        search=search,
-        value=float(max(1 - ratio, -1)),
-        error=float(np.sqrt(variance) / expected.sum()),
-        crossing=float(crossing.sum() / tested.sum()),
-        expected=float(expected.sum() / tested.sum()),
-        tested=int(tested.sum()),
-        folds=len(folds),
-        smaller_side=float(column("smaller_side").mean()),
-        clustering=float((together - by_chance) / placed),
-        clustering_error=float(np.sqrt(_count_variance(together, placed)) / placed),
-        communities=float(placed / max(by_chance, 1)),
-    )
-
-
-def _count_variance(hits: float, trials: float) -> float:
-    """Binomial, with two hits and two misses added so that a count of zero is not certain."""
-    rate = (hits + 2) / (trials + 4)
-    return trials * rate * (1 - rate)
+        misfit = crossing - crossing.sum() / expected.sum() * expected
+        variance = max(variance, len(tested) * np.var(misfit, ddof=1) / weight.sum() ** 2)
+    by_chance = float(expected.sum() / weight.sum())
+    return Separation(int(count), float(share), by_chance, float(np.sqrt(variance) / by_chance))

@@ -12,9 +12,11 @@ from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps import tie_counts
+from polardash.features.camps.camp_names import camps_of
+from polardash.features.camps.camp_stages import account_camps
 from polardash.features.camps.methods.sides import Source
 from polardash.features.camps.side_names import sides_of
-from polardash.features.camps.stages import correlation_null, evidence
+from polardash.features.camps.stages import correlation_null, evidence, scores
 from polardash.features.ties.degrees import tie_verb
 from polardash.methods.mixing import MOST_SHUFFLED_TIES, SHUFFLES, Mixing, mixing
 
@@ -24,10 +26,29 @@ _SHADES = [[0, translucent(MEASURE, 0.03)], [1, translucent(MEASURE, 0.95)]]
 
 @per_view
 def _mixing(study: Study) -> Mixing:
+    study.get(scores)
     found = mixing(*tie_counts.scored_pairs(study), tie_counts.chosen_evidence(study).values)
     if not found.pairs:
         raise Unavailable("No tie in this selection has a score at both ends.")
     return found
+
+
+def _mixing_of_camps(study: Study, source: Source) -> Mixing:
+    camps = study.get(account_camps)
+    ends = (camps.camp[end] for end in tie_counts.distinct_pairs(study, source.covered))
+    sender, receiver = ends
+    between = tie_counts.Crossing(
+        tie_counts.flows(sender, receiver, np.ones(len(sender)), camps.count)
+    )
+    if not between.ties:
+        raise Unavailable("No tie in this selection has a camp at both ends.")
+    assortativity = 1 - wording.share_of(between.share, between.by_chance)
+    return Mixing(
+        pairs=int(between.ties),
+        correlation=np.nan,
+        matrix=between.flows.astype(int),
+        assortativity=assortativity,
+    )
 
 
 def _basis(study: Study, pairs: int, source: Source) -> str:
@@ -42,13 +63,18 @@ def _basis(study: Study, pairs: int, source: Source) -> str:
     "that no tie crosses. Tien et al. found 0.80 in the Charlottesville conversation.",
 )
 def mixing_matrix(study: Study) -> Answer:
-    found, source = _mixing(study), tie_counts.chosen_evidence(study)
-    names = sides_of(study, source).names
+    source = tie_counts.chosen_evidence(study)
+    if camps_of(study).count > 2 and not study.selection.get("evidence"):
+        source = study.get(scores).source(study.get(account_camps).basis) or source
+    if camps_of(study).count > 2 and source.name == study.get(account_camps).basis:
+        found, names = _mixing_of_camps(study, source), camps_of(study).names[1:]
+    else:
+        found, names = _mixing(study), list(sides_of(study, source).names)
     share = found.matrix / max(found.matrix.sum(), 1)
     table = pd.DataFrame(
         {
-            "from": np.repeat(names, 2),
-            "to": np.tile(names, 2),
+            "from": np.repeat(names, len(names)),
+            "to": np.tile(names, len(names)),
             "ties": found.matrix.ravel(),
             "share": share.ravel(),
             "assortativity": found.assortativity,
@@ -70,20 +96,21 @@ def mixing_matrix(study: Study) -> Answer:
             for row in zip(share, found.matrix, strict=True)
         ],
         "texttemplate": "%{text}",
-        "textfont": {"size": 15, "color": "#1d1d1f"},
+        "textfont": {"size": 15 if len(names) < 4 else 11, "color": "#1d1d1f"},
         "hoverinfo": "skip",
     }
     layout = {
         "xaxis": axis(side="top", showgrid=False),
         "yaxis": axis(autorange="reversed", showgrid=False),
     }
-    finding = f"{percent(np.trace(share))} of ties stay within a side"
-    if not np.isnan(found.assortativity):
-        finding += f", an assortativity of {decimal(found.assortativity)}"
+    judged = f"With accounts placed by {wording.SOURCES[source.name]} alone"
+    finding = f"{judged}, the assortativity is {decimal(found.assortativity)}."
+    if np.isnan(found.assortativity):
+        finding = f"{judged}, all of these ties are within one group."
     return Answer(
         table,
-        Chart([trace], layout, 300),
-        f"{finding}.",
+        Chart([trace], layout, max(300, 60 * len(names))),
+        finding,
         _basis(study, found.matrix.sum(), source),
         tie_counts.evidence_controls(study),
     )
@@ -143,6 +170,7 @@ def score_pairs(study: Study) -> Answer:
     obeys_filter=False,
 )
 def permutation_test(study: Study) -> Answer:
+    study.get(scores)
     null = study.get(correlation_null)
     counts, edges = np.histogram(null.shuffled, 15)
     trace: Figure = {

@@ -1,11 +1,13 @@
 """Where accounts stand, and what says so."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from polardash.charts import wording
 from polardash.charts.drawings import Cell
-from polardash.charts.palette import Sides
+from polardash.charts.palette import COLORS, POLES, Sides
 from polardash.charts.plots import Chart, Figure, axis, guide, hover, multiples, plain
 from polardash.charts.wording import counted, percent
 from polardash.core.grids import Column, grid, text_column
@@ -13,6 +15,8 @@ from polardash.core.panel import Answer, panel
 from polardash.core.selected import selected_accounts
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.camps.camp_names import camps_of, in_words
+from polardash.features.camps.camp_stages import account_camps
 from polardash.features.camps.methods.sides import Source, agreement
 from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.sources import follow_scores
@@ -69,8 +73,40 @@ def score_distribution(study: Study) -> Answer:
         f"{percent(share)} of accounts are on {sides.phrase(-1)} "
         f"and {percent(1 - share)} on {sides.phrase(1)}."
     )
+    if by_camp := camps_of(study).count > 2:
+        plots[0] = Chart(_bars_by_camp(study, rows), plots[0].layout)
+        finding = _camps_and_divide(study, rows)
+    finding = f"{finding} {found.anchor_problem}".strip()
     basis = f"{counted(len(values), 'account')} with a score · {_naming(found)}"
-    return Answer(pd.concat(tables, ignore_index=True), multiples(titles, plots), finding, basis)
+    chart = multiples(titles, plots)
+    chart = replace(chart, layout=chart.layout | {"barmode": "stack", "showlegend": by_camp})
+    return Answer(pd.concat(tables, ignore_index=True), chart, finding, basis)
+
+
+def _camps_and_divide(study: Study, rows: np.ndarray) -> str:
+    found, names = study.get(account_camps), camps_of(study).names
+    sizes = np.bincount(found.camp[rows], minlength=len(names))
+    shares = sizes / max(sizes[1:].sum(), 1)
+    one, other = (
+        wording.listing(
+            [f"{names[n]} ({percent(shares[n])})" for n in np.flatnonzero(found.side == pole)]
+        )
+        for pole in POLES
+    )
+    divide = f"The main divide sets {one} against {other}." if one and other else f"{one}{other}."
+    return f"There are {in_words(found.count)} camps. {divide}"
+
+
+def _bars_by_camp(study: Study, rows: np.ndarray) -> list[Figure]:
+    camp, camps = study.get(account_camps).camp[rows], camps_of(study)
+    combined, bars = Source("combined", study.get(scores).score), []
+    for number, (name, tone) in enumerate(zip(camps.names, camps.tones, strict=True)):
+        table, name = _histogram(combined, rows[camp == number]), name or "No camp"
+        labels = [f"{name}: {counted(count, 'account')}" for count in table.accounts]
+        look = {"name": plain(name), "marker": {"color": COLORS[tone]}, "showlegend": True}
+        if table.accounts.any():
+            bars.append(_histogram_bars(table, sides_of(study))[0] | look | hover(labels))
+    return bars
 
 
 def _histogram(source: Source, rows: np.ndarray) -> pd.DataFrame:
@@ -95,6 +131,7 @@ def _histogram_bars(table: pd.DataFrame, sides: Sides) -> list[Figure]:
             "x": centres,
             "y": table.accounts.tolist(),
             "marker": marker,
+            "showlegend": False,
             **hover(labels),
         }
     ]

@@ -16,7 +16,8 @@ from polardash.features.controversy.stages import (
     costly_measures,
     opinion_distance,
 )
-from polardash.features.verdict.graph_notes import LEAST, graph_note
+from polardash.features.verdict.current import LEAST, ties_of
+from polardash.features.verdict.graph_notes import graph_note
 from polardash.features.verdict.stages import TIES
 
 _SPLIT = Choice(
@@ -123,7 +124,7 @@ def against_chance(study: Study) -> Answer:
     usable = {
         n: TIES[n].capitalize() for n in ties if n != "mention" or len(study.data.table("mentions"))
     }
-    chosen = study.selection.get("ties", study.settings.relation)
+    chosen = ties_of(study)
     choice = Choice("ties", "Ties", usable | {chosen: TIES[chosen].capitalize()})
-    controls = (choice,) * (len(choice.options) > 1) + (_SPLIT, LEAST, _COSTLY)
+    controls = tuple(one for one in (choice, _SPLIT, LEAST, _COSTLY) if len(one.options) > 1)
     return Answer(table, Chart(traces, layout, 110 + 34 * len(shown)), finding, basis, controls)

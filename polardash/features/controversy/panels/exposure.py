@@ -1,4 +1,4 @@
-"""How many camps, and who hears whom."""
+"""Who hears whom."""
 
 import numpy as np
 import pandas as pd
@@ -8,56 +8,69 @@ from polardash.charts.wording import listing, number, percent
 from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
-from polardash.features.controversy.stages import camps
+from polardash.features.camps.camp_names import camps_of, in_words
+from polardash.features.controversy.stages import known_exposure, own_exposure
+from polardash.features.verdict.current import FIND, current_verdict, has_known_camps
 from polardash.features.verdict.graph_notes import graph_note
-from polardash.features.verdict.stages import selected_graph, verdict
-
-_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
+from polardash.features.verdict.stages import selected_graph
 
 
-def camp_names(study: Study) -> list[str]:
-    """Each camp by its two most endorsed accounts."""
-    graph, found = study.get(selected_graph), study.get(camps)
-    received = graph.weights.sum(axis=0)
-    members = (np.flatnonzero(found.camp == camp) for camp in range(found.count))
+def _own_names(study: Study, camp: np.ndarray) -> list[Cell]:
+    """A selection's own camps go by their two most endorsed accounts."""
+    graph = study.get(selected_graph)
+    members = (np.flatnonzero(camp[graph.accounts] == n) for n in range(1, camp.max() + 1))
+    leaders = (graph.accounts[nodes[top(graph.received[nodes], 2)]] for nodes in members)
+    return [Cell(f"{n}. {', '.join(study.data.names(rows))}") for n, rows in enumerate(leaders, 1)]
+
+
+def _known_names(study: Study) -> list[Cell]:
+    camps = camps_of(study)
     return [
-        ", ".join(study.data.names(graph.accounts[nodes[top(received[nodes], 2)]]))
-        for nodes in members
+        Cell(camps.names[n], study.selection.link("influence", camp=n), camps.tones[n])
+        for n in range(1, camps.count + 1)
     ]
 
 
 @panel(
     "Camps and their exposure",
-    "The network is divided, and each part again, for as long as hidden ties confirm the divide. "
-    "A row shows where random walks that start in that camp first meet a leading account. High "
-    "values on the diagonal mean that each camp hears mainly its own leaders.",
+    "A row shows where random walks that start in that camp first meet one of each camp's ten "
+    "best-connected accounts. High values on the diagonal mean that each camp hears mainly its own "
+    "leaders. A walk takes many ties, so it crosses more often than a single tie does.",
 )
 def camp_exposure(study: Study) -> Answer:
-    found, names = study.get(camps), camp_names(study)
-    sizes, numbers = np.bincount(found.camp), range(1, found.count + 1)
+    current = current_verdict(study)
+    shares = study.get(own_exposure if current.own else known_exposure)
+    names = _own_names(study, current.camp) if current.own else _known_names(study)
+    numbers = range(1, len(names) + 1)
+    present = current.camp[study.get(selected_graph).accounts]
+    sizes = np.bincount(present, minlength=len(names) + 1)[1:]
     table = pd.DataFrame(
-        {"camp": numbers, "name": names, "accounts": sizes}
-        | {f"to_camp_{n}": found.exposure[:, n - 1] for n in numbers}
+        {"camp": numbers, "name": [name.text for name in names], "accounts": sizes}
+        | {f"to_camp_{n}": shares[:, n - 1] for n in numbers}
     )
     headings = [
-        Heading("From camp"),
+        Heading("From"),
         Heading("Accounts", True),
-        *(Heading(f"To {n}", True) for n in numbers),
+        *(Heading(f"To {n if current.own else names[n - 1].text}", True) for n in numbers),
     ]
     rows = [
         [
-            Cell(f"{n}. {name}", note=name),
-            Cell(number(size)),
-            *(Cell(percent(share), shade=share) for share in found.exposure[n - 1]),
+            name,
+            Cell(number(size), name.link),
+            *(Cell(percent(s), shade=np.nan_to_num(s)) for s in row),
         ]
-        for n, name, size in zip(numbers, names, sizes, strict=True)
+        for name, size, row in zip(names, sizes, shares, strict=True)
     ]
-    finding = "The data supports no division into camps."
-    if found.count > 1:
-        own = listing([percent(share) for share in np.diag(found.exposure)])
-        weak = "" if study.get(verdict).reason == "camps" else " weakly divided"
+    own = shares.diagonal()[~np.isnan(shares.diagonal())]
+    finding = "Only one camp takes part here, so it hears no other."
+    if len(own) > 1:
+        spread = f"{percent(own.min())} to {percent(own.max())}"
         finding = (
-            f"The data supports {_NUMBER_WORDS[found.count]}{weak} camps, where {own} of walks "
-            "end at their own leaders."
+            f"In {'the ' if len(own) == len(names) else ''}{in_words(len(own))} "
+            f"{'groups' if current.causes.cause else 'camps'}, "
+            f"{listing(list(map(percent, own))) if len(own) <= 3 else spread} of random walks end "
+            "at their own leaders."
         )
-    return Answer(table, Grid(headings, rows), finding, graph_note(study))
+    filtered = not study.scope.is_everything and has_known_camps(study)
+    controls = (FIND,) if filtered else ()
+    return Answer(table, Grid(headings, rows), finding, graph_note(study), controls)

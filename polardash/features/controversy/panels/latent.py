@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from polardash.charts.palette import CATEGORIES, NEUTRAL, POLES
+from polardash.charts.palette import CATEGORIES, COLORS, NEUTRAL, POLES
 from polardash.charts.plots import Chart, Figure, axis, hover, plain
 from polardash.charts.wording import counted, decimal, listing, percent
 from polardash.core.memoize import per_view
@@ -13,12 +13,13 @@ from polardash.core.panel import Answer, Choice, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps import accounts
+from polardash.features.camps.camp_names import camps_of
+from polardash.features.camps.camp_stages import account_camps
 from polardash.features.camps.methods.sides import direction
 from polardash.features.camps.side_names import sides_of
 from polardash.features.communities.account_table import account_table
 from polardash.features.controversy.methods.latent_ideology import LatentIdeology
-from polardash.features.controversy.panels.exposure import camp_names
-from polardash.features.controversy.stages import camps, latent_axes
+from polardash.features.controversy.stages import latent_axes
 from polardash.features.verdict.stages import selected_graph
 
 _BINS, _MOST_POINTS = 40, 600
@@ -112,15 +113,18 @@ def ideology_axes(study: Study) -> Answer:
         study
     ) != "camps":
         group = attributes[name].indices.fill_null(-1).to_numpy()[rows]
-        labels = attributes[name].dictionary.to_pylist()
+        labels, colors, rest = attributes[name].dictionary.to_pylist(), [*CATEGORIES], "Not given"
     else:
-        group, labels = study.get(camps).camp[found.accounts], camp_names(study)
+        camps, placed = camps_of(study), study.optional(account_camps)
+        group = placed.camp[rows] - 1 if placed else np.full(len(rows), -1)
+        labels, colors = camps.names[1:], [COLORS[tone] for tone in camps.tones[1:]]
+        rest = "No camp" if placed else "All accounts"
     across, up = (int(digit) for digit in pair.of(study))
     shown = np.random.default_rng(0).permutation(len(rows))[:_MOST_POINTS]
     traces: list[Figure] = []
     for place, (label, color) in [
-        *enumerate(zip(labels, CATEGORIES, strict=False)),
-        (-1, ("Not given", NEUTRAL)),
+        *enumerate(zip(labels, colors, strict=False)),
+        (-1, (rest, NEUTRAL)),
     ]:
         here = shown[group[shown] == place]
         handles = study.data.names(rows[here])

@@ -1,71 +1,104 @@
-"""Is this conversation polarized? One number, its interval, and a rule on its size."""
+"""Is this conversation polarized? One number, its interval, and a reason."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from polardash.features.camps.methods.separation import Mapper, Separation, separation
-from polardash.methods.graph import Graph, adjacency
+from polardash.features.camps.methods.model import Division, divide
+from polardash.features.camps.methods.separation import Separation, separation_of
+from polardash.features.camps.methods.support import (
+    DIVIDED,
+    DIVIDED_FROM,
+    POLARIZED_FROM,
+    PRECISE_BELOW,
+)
+from polardash.methods.graph import Graph
 
 POLARIZED, NOT_POLARIZED, TOO_LITTLE_DATA = "polarized", "not polarized", "too little data"
 
-# At least half of the crossings that chance predicts must be missing.
-POLARIZED_FROM = 0.5
-# Below this a divide is too shallow to mention, however certain.
-DIVIDED_FROM = 0.2
-# From here it is worth mentioning even where small communities are the stronger pattern.
-PLAINLY_DIVIDED_FROM = 0.35
-# Modularity on hidden ties, where chance scores zero.
-FRAGMENTED_FROM = 0.03
-FEWEST_TESTED_TIES = 50
-_Z_95 = 1.96
+# On known camps nothing has to be found, so fewer ties will do.
+FEWEST_COUNTED_TIES = 20
+# One camp has a selection to itself if the others make less than this share of its ties, and less
+# than half of their usual share.
+TAKING_PART_FROM = 0.1
 
-REASONS = {
-    "camps": "Accounts form camps, and far fewer ties cross between them than chance predicts.",
-    "weak": "There is a divide, but more than half of the ties that chance predicts still cross.",
-    "fragmented": "The network is fragmented into many communities that do not form camps.",
-    "chance": "The network is no more divided than chance would make it.",
-    "few_ties": "Too few ties join accounts that have other ties, so no divide can be tested.",
-    "uncertain": "The ties suggest camps, but too few agree to rule out a shallow divide.",
+# Each reason's verdict and explanation.
+_OUTCOMES = {
+    "camps": (POLARIZED, "Accounts form camps, and far fewer ties cross than chance predicts."),
+    "weak": (NOT_POLARIZED, "There is a divide, but over half of the expected ties still cross."),
+    "fragmented": (NOT_POLARIZED, "The network has many communities that do not form camps."),
+    "chance": (NOT_POLARIZED, "The network is no more divided than chance would make it."),
+    "mixed": (NOT_POLARIZED, "Ties cross between the camps about as often as chance predicts."),
+    "one_camp": (NOT_POLARIZED, "Only one camp takes part, so there is no other to avoid."),
+    "language": (NOT_POLARIZED, "The groups write in different languages."),
+    "venue": (NOT_POLARIZED, "The groups post in different places."),
+    "thread": (NOT_POLARIZED, "The groups take part in different threads."),
+    "period": (NOT_POLARIZED, "The groups are active at different times."),
+    "subject": (NOT_POLARIZED, "The groups talk about different subjects."),
+    "label": (NOT_POLARIZED, "The groups differ in where their accounts are from."),
+    "few_ties": (TOO_LITTLE_DATA, "Too few ties join accounts that have other ties to be tested."),
+    "uncertain": (TOO_LITTLE_DATA, "The ties hint at camps, but they are too few to be sure."),
 }
+REASONS = {reason: explanation for reason, (_, explanation) in _OUTCOMES.items()}
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`polarization` is 0 by chance and 1 when no tie crosses; `low` to `high` is its 95% interval.
+    """`reason` is a key of `REASONS`, and `camps` their number (0 if there are none)."""
 
-    `reason` is a key of `REASONS`. The three numbers are NaN when the reason is `few_ties`.
-    """
-
-    verdict: str
     reason: str
-    polarization: float
-    low: float
-    high: float
-    evidence: Separation
+    evidence: Separation = field(default_factory=Separation)
+    camps: int = 0
+
+    @property
+    def verdict(self) -> str:
+        return _OUTCOMES[self.reason][0]
+
+    @property
+    def polarization(self) -> float:
+        """0 by chance, 1 when no tie crosses, and NaN if it could not be measured."""
+        return self.evidence.value
+
+    @property
+    def low(self) -> float:
+        return self.evidence.low
+
+    @property
+    def high(self) -> float:
+        return self.evidence.high
 
 
-def judge(graph: Graph, seed: int = 0, quick: bool = False, mapper: Mapper = map) -> Verdict:
-    """The verdict on a graph. Direction and weights play no part.
+def judge(graph: Graph, seed: int = 0, quick: bool = False) -> Verdict:
+    """The verdict on a bare graph, by camps of its own. `quick` tests fewer ties."""
+    return verdict_on(divide(graph, seed=seed, quick=quick))
 
-    `quick` tests fewer ties, for a wider interval. `mapper` may be a pool's `map`.
+
+def verdict_on(division: Division) -> Verdict:
+    camps = division.count if division.outcome in DIVIDED else 0
+    return Verdict(division.outcome, division.separation, camps)
+
+
+def count_on_camps(blocks: np.ndarray, usual: np.ndarray) -> Verdict:
+    """The verdict from the ties that each known camp (rows) sends to each.
+
+    `usual` is the number that each camp sends in the whole data set.
+
+    >>> count_on_camps(np.array([[45, 5], [5, 45]]), np.array([500, 500])).verdict
+    'polarized'
+    >>> count_on_camps(np.array([[96, 0], [0, 4]]), np.array([500, 500])).reason
+    'one_camp'
     """
-    return decide(separation(adjacency(graph.weights), seed, quick, mapper))
-
-
-def decide(evidence: Separation) -> Verdict:
-    """Apply the effect-size rule."""
-    if evidence.tested < FEWEST_TESTED_TIES:
-        return Verdict(TOO_LITTLE_DATA, "few_ties", np.nan, np.nan, np.nan, evidence)
-    value, margin = evidence.value, _Z_95 * evidence.error
-    low, high = max(value - margin, -1.0), min(value + margin, 1.0)
-    clustered = evidence.clustering >= max(FRAGMENTED_FROM, 3 * evidence.clustering_error)
-    if value >= POLARIZED_FROM:
-        verdict, reason = (
-            (POLARIZED, "camps") if low >= DIVIDED_FROM else (TOO_LITTLE_DATA, "uncertain")
-        )
-    elif value >= np.clip(evidence.clustering, DIVIDED_FROM, PLAINLY_DIVIDED_FROM) and low > 0:
-        verdict, reason = NOT_POLARIZED, "weak"
+    sent, camps = blocks.sum(axis=1), len(blocks)
+    if sent.sum() < FEWEST_COUNTED_TIES:
+        return Verdict("few_ties", camps=camps)
+    others, usually = (1 - ties[sent.argmax()] / ties.sum() for ties in (sent, usual))
+    if others <= min(TAKING_PART_FROM, usually / 2):
+        return Verdict("one_camp", camps=camps)
+    found = separation_of(blocks)
+    if found.value >= POLARIZED_FROM:
+        reason = "camps" if found.low >= DIVIDED_FROM else "uncertain"
+    elif found.high >= POLARIZED_FROM and found.error > PRECISE_BELOW:
+        reason = "uncertain"
     else:
-        verdict, reason = NOT_POLARIZED, "fragmented" if clustered else "chance"
-    return Verdict(verdict, reason, value, low, high, evidence)
+        reason = "weak" if found.value >= DIVIDED_FROM and found.low > 0 else "mixed"
+    return Verdict(reason, found, camps)
