@@ -47,7 +47,8 @@ def given_labels(
     anchored = bool(-1 in poles and 1 in poles)
     if len(names) < 2 or not (labels or anchored or len(names) == 2):
         problem = InputError if labels else Unavailable
-        raise problem(f"“{column}” does not have two or more values that could be camps.")
+        has = f"only the value “{names[0]}”" if len(names) == 1 else f"{len(names)} values"
+        raise problem(f"“{column}” has {has}, so it gives no sides.")
     if not anchored:
         poles = _poles_by_network(group, names, network_sides)
     values = np.append(poles, np.nan)[group]

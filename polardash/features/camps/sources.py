@@ -27,7 +27,7 @@ class SharedLinks:
 def follow_scores(data: Dataset, outlets: tuple[str, ...]) -> Followership:
     follower, followed = data.follows
     if outlets:
-        listed = np.isin(followed, find_accounts(data, outlets, "--outlets"))
+        listed = np.isin(followed, find_accounts(data, outlets, "Outlets"))
         follower, followed = follower[listed], followed[listed]
     if not len(follower):
         raise Unavailable("This needs to know who follows whom. Add follows on the Data page.")
@@ -55,7 +55,7 @@ def shared_links(data: Dataset, text_sites: TextSites) -> SharedLinks:
 def find_accounts(data: Dataset, names: tuple[str, ...], option: str) -> list[int]:
     rows = [data.find(name) for name in names]
     if None in rows:
-        raise InputError(f"{option} names “{names[rows.index(None)]}”, which is not in the data.")
+        raise InputError(f"{option}: “{names[rows.index(None)]}” is not in the data.")
     return [row for row in rows if row is not None]
 
 
@@ -66,7 +66,7 @@ def named_poles(
     label_values = data.attributes[labels.column].dictionary.to_pylist() if labels else []
     taken = {value.lower() for value in label_values}
     poles = np.full(data.account_count, np.nan)
-    for pole, names, option in ((-1, left, "--left"), (1, right, "--right")):
+    for pole, names, option in ((-1, left, "Anchors for Left"), (1, right, "Anchors for Right")):
         accounts = tuple(name for name in names if name.lower() not in taken)
         poles[find_accounts(data, accounts, option)] = pole
     return poles
@@ -83,4 +83,4 @@ def check_names(data: Dataset, settings: Settings) -> None:
         raise InputError(f"“{min(both)}” is named as both Left and Right. Name it on one side.")
     if settings.left or settings.right:
         named_poles(data, settings.left, settings.right, labels)
-    find_accounts(data, settings.outlets, "--outlets")
+    find_accounts(data, settings.outlets, "Outlets")

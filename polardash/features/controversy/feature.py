@@ -6,7 +6,7 @@ from polardash.features.controversy.panels import against_chance, exposure, late
 from polardash.features.controversy.verdict_record import record
 from polardash.features.network.panels import network_map
 from polardash.features.subjects.panels.dividing import divisive_subjects
-from polardash.features.verdict.divide_panels import verdict_by_part, what_divides
+from polardash.features.verdict.divide_panels import what_divides
 from polardash.features.verdict.panels import polarization
 
 FEATURE = Feature(
@@ -22,7 +22,6 @@ FEATURE = Feature(
                 divisive_subjects,
             ),
             more=(
-                verdict_by_part,
                 against_chance.against_chance,
                 latent.latent_ideology,
                 latent.ideology_axes,

@@ -6,7 +6,7 @@ import pandas as pd
 from polardash.charts.drawings import Cell
 from polardash.charts.wording import listing, percent, sentence
 from polardash.core.grids import Column, grid, text_column
-from polardash.core.panel import Answer, panel
+from polardash.core.panel import Answer, Choice, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_names import camps_of, in_words
@@ -23,6 +23,7 @@ from polardash.features.verdict.sentences import (
 )
 from polardash.features.verdict.stages import part_verdicts, whole_verdict
 
+_SHOW = Choice("divide", "Show", {"parts": "Verdict in each part", "checks": "What parts them"})
 _LACKING = {
     "language": "Not checked: too little text",
     "venue": "Not checked: no venues",
@@ -37,13 +38,17 @@ _LACKING = {
     "Groups also keep apart when they write in different languages, post in different places or "
     "threads, are active at different times, or talk about different things. Each bar shows how "
     "far one of these keeps two camps apart, for the two that it parts most: 0% if they share it "
-    "fully, and 100% if they share nothing. From 50%, or 60% for subject, it explains the divide.",
+    "fully, and 100% if they share nothing. From 50%, or 60% for subject, it explains the divide, "
+    "and each part gets a verdict of its own.",
     obeys_filter=False,
 )
 def what_divides(study: Study) -> Answer:
     causes = current_verdict(study).causes
     if not len(causes.part):
         raise Unavailable("No divide was found, so there is none to explain.")
+    has_parts = bool(causes.cause) and not current_verdict(study).own
+    if has_parts and _SHOW.of(study) == "parts":
+        return _parts(study)
     rows = []
     for name, title in CHECKS.items():
         if name in causes.checked:
@@ -58,7 +63,7 @@ def what_divides(study: Study) -> Answer:
         text_column("explains", "Enough to part them"),
     ]
     finding = headline(study) if causes.cause else what_was_checked(causes)
-    return Answer(table, grid(table, columns), finding, "")
+    return Answer(table, grid(table, columns), finding, "", (_SHOW,) if has_parts else ())
 
 
 def part_names(study: Study) -> list[str]:
@@ -71,13 +76,8 @@ def part_names(study: Study) -> list[str]:
     return [listing(camps[causes.part == part].tolist()) for part in parts]
 
 
-@panel(
-    "The verdict within each part",
-    "Where language, threads, time or subject split a conversation, each part can still have camps "
-    "of its own. Each is searched and tested on the ties among its accounts. Click one to open it.",
-    obeys_filter=False,
-)
-def verdict_by_part(study: Study) -> Answer:
+def _parts(study: Study) -> Answer:
+    """Each part is searched and tested on the ties among its own accounts."""
     verdicts, names = study.get(part_verdicts), part_names(study)
     part, sizes = study.get(whole_verdict).causes.part, np.bincount(study.get(account_camps).camp)
     table = pd.DataFrame(
@@ -103,4 +103,4 @@ def verdict_by_part(study: Study) -> Answer:
     finding = f"None of the {in_words(len(names))} parts is shown to be polarized on its own."
     if polarized:
         finding = f"Polarized on its own: {listing(polarized)}."
-    return Answer(table, grid(table, columns), finding, "")
+    return Answer(table, grid(table, columns), finding, "click a part to open it", (_SHOW,))

@@ -2,4 +2,4 @@
 
 from polardash.core.feature import Feature
 
-FEATURE = Feature(options=("find",))
+FEATURE = Feature(options=("find", "divide"))

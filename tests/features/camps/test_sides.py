@@ -48,7 +48,7 @@ def test_a_bare_edge_list_has_unnamed_sides_and_no_independent_evidence():
 def test_named_accounts_anchor_the_sides():
     assert camp_sides(polardash.load(EDGES, left="@L1")) == ("Left", "Right")
     assert camp_sides(polardash.load(EDGES, left="r1", right="l1,l2")) == ("Right", "Left")
-    with pytest.raises(PolardashError, match="--left names “nobody”"):
+    with pytest.raises(PolardashError, match="Left: “nobody” is not"):
         polardash.load(EDGES, left="nobody")
 
 

@@ -3,9 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from polardash.features.camps.methods.core import Web
 from polardash.features.camps.methods.voting import between_groups
-from polardash.methods.graph import edge_ends
 
 MOST_ALLIED = 200
 MOST_OF_A_CAMP = 2 / 3

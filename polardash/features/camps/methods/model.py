@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from polardash.features.camps.methods.pockets import in_fan_clubs, in_rings
 from polardash.features.camps.methods.core import Peeling, Web, peel, sample_of, web_of
+from polardash.features.camps.methods.pockets import in_fan_clubs, in_rings
 from polardash.features.camps.methods.search import SMALLEST_CAMP, Search
 from polardash.features.camps.methods.separation import (
     ENOUGH_TIES,
@@ -28,7 +28,8 @@ FEWEST_PER_CAMP = 3
 SMALLEST_CROWD = 100
 # Two divisions whose log-likelihoods are this close differ only in a few undecided pockets.
 AS_LIKELY = 0.98
-# More than two camps must keep this share of the two sides' separation on hidden ties.
+# More than two camps must keep this share of the two sides' separation on hidden ties. In a
+# dense network they cannot: the smaller a camp, the fewer of its many ties fit inside it.
 AS_SEPARATE = 0.85
 _ROUNDS_BEYOND_SAMPLE = 6
 
@@ -149,7 +150,7 @@ def _tested_camps(
         return sides, result
     for label in reversed(search.finer_than(sides)):
         finer = try_camps(folds, int(label.max()) + 1)
-        if finer.overall.value >= AS_SEPARATE * trial.overall.value:
+        if search.dense or finer.overall.value >= AS_SEPARATE * trial.overall.value:
             found = outcome(finer, search.dense)
             if found[0] in ("camps", result[0]):
                 return label, found

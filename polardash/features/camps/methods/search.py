@@ -60,7 +60,7 @@ class Search:
         """The divisions into more camps that are about as deep as that into two `sides`."""
         mixing = max(MIXING_ALLOWED * _mixing(self._blocks(sides, 2)).max(), HARDLY_MIXING)
         affinity = np.clip(MIXING_ALLOWED * self._affinity(sides, 2), *AFFINITY_RANGE)
-        found = []
+        found: list[np.ndarray] = []
         for count in range(3, MOST_CAMPS + 2):
             deep = [one for one in self._tries(count) if self._deep(one, count, sides, mixing)]
             if not deep:
