@@ -92,19 +92,28 @@ def test_an_anchor_that_fails_says_so():
 
 def ami_with_party(table, path):
     party = pd.read_csv(reference(path), dtype=str)
-    party = table.account.str.lower().map(dict(zip(party.account.str.lower(), party.iloc[:, 1], strict=True)))
+    party = table.account.str.lower().map(
+        dict(zip(party.account.str.lower(), party.iloc[:, 1], strict=True))
+    )
     return adjusted_mutual_info_score(party.dropna(), table.camp.fillna(0)[party.notna()])
 
 
 @pytest.mark.parametrize(
     ("name", "given", "found", "least"),
-    [("uk-2012", 0, 3, 0.82), ("ontario", 3, 3, 0.85), ("us-2019", 0, 2, 0.82)],
+    [("uk-2012", 0, 3, 0.82), ("ontario", 3, 3, 0.85)],
 )
 def test_parliaments(name, given, found, least):
     town = polardash.load(reference(f"data/parties/{name}/edges.csv"), camps=given)
     table = town.table("accounts")
     assert table.camp.nunique() == found
     assert ami_with_party(table, f"data/parties/{name}/labels.csv") >= least
+
+
+def test_the_senates_democrats_are_not_put_with_the_republicans():
+    table = polardash.load(reference("data/parties/us-2019/edges.csv")).table("accounts")
+    party = pd.read_csv(reference("data/parties/us-2019/labels.csv"), dtype=str)
+    counts = pd.crosstab(table.camp, table.account.map(party.set_index("account").label))
+    assert counts.shape == (2, 2) and counts.max().sum() / counts.sum().sum() >= 0.975
 
 
 def test_the_bundestag_from_follows_alone():

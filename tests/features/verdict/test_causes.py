@@ -10,8 +10,8 @@ from polardash.features.verdict.methods.overlap import apart_by_group, apart_by_
 from tests.features.camps.graphs import as_posts, block_ties
 from tests.support import reference
 
-TRAM = "tram ticket council budget fare station driver timetable platform tunnel".split()
-BIRDS = "heron feather marsh nest migration binoculars warbler plumage estuary falcon".split()
+TRAM = ["tram", "ticket", "council", "budget", "fare", "station", "driver", "platform", "tunnel"]
+BIRDS = ["heron", "feather", "marsh", "nest", "warbler", "plumage", "estuary", "falcon", "owl"]
 
 
 def posts_of(kind="repost", **options):
@@ -19,7 +19,9 @@ def posts_of(kind="repost", **options):
     source, target, block = block_ties(**{"crossing": 0.04, "nodes": 400} | options)
     random = np.random.default_rng(0)
     posts = as_posts(source, target, block, kind)
-    posts["time"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.random(len(posts)) * 30, "D")
+    posts["time"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(
+        random.random(len(posts)) * 30, "D"
+    )
     posts["text"] = [" ".join(words) for words in random.choice(TRAM, (len(posts), 5))]
     return posts.assign(language="en"), block[source]
 
@@ -81,7 +83,9 @@ def test_a_party_column_describes_the_camps_and_does_not_explain_them_away():
 def test_each_part_gets_its_own_verdict():
     divided, one_crowd = posts_of()[0], posts_of(shares=(1,), seed=1, nodes=300)[0]
     one_crowd[["author", "target_author"]] = "x" + one_crowd[["author", "target_author"]]
-    conversation = polardash.load(pd.concat([divided, one_crowd.assign(language="de")]))
+    conversation = polardash.load(
+        pd.concat([divided, one_crowd.assign(language="de", text="die " + one_crowd.text)])
+    )
     assert "two language communities" in conversation.finding("polarization")
     parts = conversation.table("what_divides").sort_values("accounts")
     assert parts.verdict.tolist() == ["not polarized", "polarized"]

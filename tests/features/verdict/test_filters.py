@@ -62,8 +62,12 @@ def test_there_is_one_crossing_figure(town, filters):
     expected = (posts.author.map(camp) != posts.target_author.map(camp)).mean()
     mixing = view.table("camp_mixing")
     assert view.table("polarization").crossing[0] == pytest.approx(expected)
-    assert mixing.ties[mixing["from"] != mixing.to].sum() / mixing.ties.sum() == pytest.approx(expected)
-    assert view.table("glance").set_index("figure").value["crossing share"] == pytest.approx(expected)
+    assert mixing.ties[mixing["from"] != mixing.to].sum() / mixing.ties.sum() == pytest.approx(
+        expected
+    )
+    assert view.table("glance").set_index("figure").value["crossing share"] == pytest.approx(
+        expected
+    )
 
 
 def test_congress_is_polarized_day_by_day_and_on_the_court(congress):
