@@ -9,20 +9,6 @@ MOST_ALLIED = 200
 MOST_OF_A_CAMP = 2 / 3
 
 
-def find_circles(ties: sparse.csr_array, seed: int) -> np.ndarray:
-    """Louvain communities, numbered from the largest."""
-    from sknetwork.clustering import Louvain
-
-    louvain = Louvain(
-        modularity="newman",
-        shuffle_nodes=True,
-        random_state=seed,
-        return_probs=False,
-        return_aggregate=False,
-    )
-    return louvain.fit_predict(sparse.csr_matrix(ties / ties.sum()))
-
-
 def alliances(ties: sparse.csr_array, circle: np.ndarray, smallest: float) -> dict[int, np.ndarray]:
     """Join the two groups with most ties for their size, again and again.
 

@@ -8,10 +8,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
-from polardash.features.camps.methods.circles import alliances, find_circles, minor_circles
+from polardash.features.camps.methods.circles import alliances, minor_circles
 from polardash.features.camps.methods.core import Web
 from polardash.features.camps.methods.tastes import is_dense, sort_by_taste, taste_fit
 from polardash.features.camps.methods.voting import between_groups, vote
+from polardash.methods.community_detection import louvain
 from polardash.methods.graph import edge_ends
 
 MOST_CAMPS = 8
@@ -39,7 +40,7 @@ class Search:
 
     @cached_property
     def circle(self) -> np.ndarray:
-        return find_circles(self.web.ties, self.seed)
+        return louvain(self.web.ties, self.seed)
 
     def camps(self, count: int, smallest: float = SMALLEST_CAMP) -> np.ndarray:
         """Improve several first guesses, and keep the likeliest whose camps are large enough."""
