@@ -4,6 +4,8 @@ from polardash.features.camps.methods.separation import Separation, Trial
 
 # At least half of the crossings that chance predicts must be missing.
 POLARIZED_FROM = 0.5
+# Ties between circles are the least loyal, so a little less is asked of them.
+HOLDS_BEYOND_CIRCLES_FROM = 0.4
 # Below this a divide is too shallow to speak of, however certain.
 DIVIDED_FROM = 0.2
 # From here it is a divide even where small communities are the stronger pattern.
@@ -30,8 +32,9 @@ def outcome(trial: Trial, dense: bool = False) -> tuple[str, Separation]:
         return "few_ties", Separation()
     if strict.tested < BEYOND_CIRCLES_FROM * overall.tested:
         return "fragmented", Separation()
-    if min(overall.value, strict.value) >= POLARIZED_FROM:
-        return ("camps" if strict.low >= DIVIDED_FROM else "uncertain"), overall
+    if overall.value >= POLARIZED_FROM and strict.value >= HOLDS_BEYOND_CIRCLES_FROM:
+        sure = overall.low >= DIVIDED_FROM and strict.low > 0
+        return ("camps" if sure else "uncertain"), overall
     lesser = min(overall, strict, key=lambda one: one.value)
     if lesser.high >= POLARIZED_FROM and lesser.error > PRECISE_BELOW:
         return "uncertain", lesser
