@@ -7,6 +7,7 @@ from polardash.core.study import Study
 from polardash.features.camps import tie_counts
 from polardash.features.camps.camp_names import camps_of, in_words
 from polardash.features.camps.methods.support import POLARIZED_FROM
+from polardash.features.text.stop_words import name_of
 from polardash.features.verdict.causes import Causes
 from polardash.features.verdict.current import current_crossing, current_verdict
 from polardash.features.verdict.graph_notes import tie_name
@@ -72,7 +73,7 @@ def headline(study: Study) -> str:
 def part_language(causes: Causes, part: int) -> str:
     """The language of the part's largest camp."""
     code = causes.language[np.argmax(causes.part == part)] if causes.language else ""
-    return code.upper()
+    return name_of(code) if code else ""
 
 
 def what_was_checked(causes: Causes) -> str:
