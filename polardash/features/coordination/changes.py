@@ -15,8 +15,8 @@ from polardash.features.camps.camp_stages import account_camps
 from polardash.features.coordination.signals import EVERY_GROUP, is_coordinated
 from polardash.features.coordination.stages import group_standing
 from polardash.features.ties.degrees import in_degree, tie_verb
+from polardash.features.verdict.current import verdict_if_any
 from polardash.features.verdict.methods.judgement import Verdict
-from polardash.features.verdict.stages import verdict
 
 TOP = 10
 
@@ -58,7 +58,7 @@ def both_views(study: Study) -> tuple[Study, Study]:
 def changes(study: Study) -> Changes:
     whole, rest = views = both_views(study)
     left_out = int(np.count_nonzero(whole.data.authors & ~rest.data.authors))
-    verdicts = whole.optional(verdict), rest.optional(verdict)
+    verdicts = verdict_if_any(whole), verdict_if_any(rest)
     return Changes(views, left_out, verdicts, top_ten_moves(in_degree(whole), in_degree(rest)))
 
 

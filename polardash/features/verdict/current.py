@@ -7,6 +7,7 @@ import numpy as np
 from polardash.core.memoize import per_view
 from polardash.core.panel import Choice
 from polardash.core.study import Study
+from polardash.errors import Unavailable
 from polardash.features.camps import tie_counts
 from polardash.features.camps.camp_stages import account_camps
 from polardash.features.camps.methods.support import DIVIDED
@@ -60,6 +61,14 @@ def current_verdict(study: Study) -> Current:
     causes = study.get(whole_verdict).causes
     counted = study.get(placed_ties).verdict(_selected(study))
     return Current(counted, causes, study.get(account_camps).camp, False)
+
+
+def verdict_if_any(study: Study) -> Verdict | None:
+    """None where there is no network to judge."""
+    try:
+        return current_verdict(study).verdict
+    except Unavailable:
+        return None
 
 
 def current_crossing(study: Study) -> tie_counts.Crossing:
