@@ -1,7 +1,7 @@
 """The coordinated accounts as a table, and their network for Gephi."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -31,16 +31,17 @@ def coordinated_rows(study: Study) -> pd.DataFrame:
 
 def member_rows(study: Study, members: np.ndarray) -> pd.DataFrame:
     groups, standing = study.get(coordination).groups, study.get(group_standing)
-    data, shared, number = study.data, evidence.shared_posts(study), groups.group[members]
+    data, shared = study.data, evidence.shared_posts(study)
+    number: list[int] = groups.group[members].tolist()
     counts = pd.crosstab(shared.account, shared.kind)
     counts = counts.reindex(index=members, columns=list(wording.KINDS), fill_value=0).to_numpy()
     kinds = shared.groupby("group").kind.unique()
-    reasons = {n: groups.reasons[n - 1][0] for n in np.unique(number).tolist()}
-    why: dict[Any, str] = {n: wording.why(reason, kinds[n]) for n, reason in reasons.items()}
+    reasons = {n: groups.reasons[n - 1][0] for n in set(number)}
+    why = {n: wording.why(reason, kinds[n]) for n, reason in reasons.items()}
     return pd.DataFrame(
         {
             "account": pd.array(data.names(members), dtype="str"),
-            "group": number,
+            "group": groups.group[members],
             "evidence": [listing([wording.KINDS[k] for k in np.flatnonzero(n)]) for n in counts],
             "shared_posts": counts.sum(axis=1),
             **dict(zip(_COUNTED, counts.T, strict=True)),

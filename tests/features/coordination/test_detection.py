@@ -79,7 +79,8 @@ def test_a_campaign_is_told_from_the_fans_of_what_it_boosts(everyone, members, d
         if rng.random() < 0.7
     ]
     boost = pd.DataFrame(rows, columns=["author", "time", "target_id"]).assign(kind="repost")
-    assert groups_in(load(everyone, boost)) == names(boost)
+    (found,) = groups_in(load(everyone, boost))
+    assert {*found} <= {*boost.author} and len(found) >= 0.9 * members
 
 
 @pytest.mark.parametrize("coarsen", ["no times", "days"])

@@ -105,8 +105,8 @@ def _grown(clock: Clock, seed: _Seed) -> Finding | None:
     if observed <= timing.with_margin(met.chance).sum():
         return None
     shared = evidence(actions, moments(actions, members, window).well_attended().rows, members)
-    figures = observed, len(met.gap), expected, seed.false_rate, window
-    return Finding(IN_STEP, members, *shared, *figures)
+    trials, false_rate = len(met.gap), seed.false_rate
+    return Finding(IN_STEP, members, *shared, observed, trials, expected, false_rate, window)
 
 
 def _is_in_step(clock: Clock, members: np.ndarray) -> bool:
