@@ -48,7 +48,8 @@ def theirs(bench: Bench, toolkit: str) -> Run:
 
 def write_viral(path: Path, reposts: int) -> Path:
     """Three posts, each reposted within an hour by the same accounts, so that all could pair up."""
-    seconds = np.random.default_rng(0).integers(3600, size=(3, reposts)) + [[0], [86400], [172800]]
+    days = 86400 * np.arange(3)[:, None]
+    seconds = days + np.random.default_rng(0).integers(3600, size=(3, reposts))
     rows = {
         "id": np.arange(3 * reposts),
         "author": np.tile([f"fan{n}" for n in range(reposts)], 3),

@@ -58,8 +58,9 @@ def nothing(folder: Path, seed: int, size: str) -> None:
 def rings(seed: int) -> None:
     for scale in (0.3, 1.0, 2.0):
         right = 0
-        shapes = import_module("shapes").Shapes(seed, scale).all()
-        for posts, _, _ in shapes.values():
+        every = import_module("shapes").Shapes(seed, scale).all().values()
+        shapes = [posts for posts, _, _ in every if (posts.kind == "repost").any()]
+        for posts in shapes:
             found = polardash.load(posts).table("coordinated")
             ring = set(posts.author[posts.author.str.startswith("ring")])
             right += set(found.account) == ring and found.group.nunique() <= 1

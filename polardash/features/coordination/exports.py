@@ -42,7 +42,9 @@ def member_rows(study: Study, members: np.ndarray) -> pd.DataFrame:
         {
             "account": pd.array(data.names(members), dtype="str"),
             "group": groups.group[members],
-            "evidence": [listing([wording.KINDS[k] for k in np.flatnonzero(n)]) for n in counts],
+            "evidence": [
+                listing([wording.KINDS[k] for k in n.nonzero()[0].tolist()]) for n in counts
+            ],
             "shared_posts": counts.sum(axis=1),
             **dict(zip(_COUNTED, counts.T, strict=True)),
             "posts": np.bincount(data.posts.author, minlength=data.account_count)[members],
