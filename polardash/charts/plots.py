@@ -182,7 +182,7 @@ def regridded(chart: Chart, across: int, gap: float) -> Figure:
     down = -(-count // across)
     for place in range(count):
         row, column = divmod(place, across)
-        spans = {"x": _span(column, across, 0.22), "y": _span(down - 1 - row, down, gap)}
+        spans = {"x": _span(column, across, 0.09 * across), "y": _span(down - 1 - row, down, gap)}
         for letter, span in spans.items():
             name = f"{letter}axis{place + 1 if place else ''}"
             layout[name] = layout[name] | {"domain": span}

@@ -44,7 +44,7 @@ class Rows:
 
 @dataclass(frozen=True)
 class Bin:
-    """`filter` selects what is in it. It is empty for the bin of all other values."""
+    """`filter` selects what is in it. It is empty for the bins of all other values and of none."""
 
     label: str
     filter: Mapping[str, Value]
@@ -60,9 +60,9 @@ class Binned:
     calendar: Calendar | None = None
 
 
-def by_signal(rows: Rows, signal: Signal, most: int) -> Binned:
+def by_signal(rows: Rows, signal: Signal, most: int, with_none: bool = False) -> Binned:
     if isinstance(signal, Category):
-        return _by_category(rows, signal, most)
+        return _by_category(rows, signal, most, with_none)
     assert isinstance(signal, Measure)
     return _by_quantile(rows, signal)
 
@@ -89,7 +89,7 @@ def authors_per_bin(rows: Rows, place: np.ndarray, count: int) -> np.ndarray:
     return np.bincount(pairs // accounts, minlength=count)
 
 
-def _by_category(rows: Rows, signal: Category, most: int) -> Binned:
+def _by_category(rows: Rows, signal: Category, most: int, with_none: bool) -> Binned:
     """The commonest values, in the order of their codes where those are numbers or sides."""
     study, codes, labels = rows.study, rows.values(signal), signal.labels(rows.study)
     sizes = np.bincount(codes, minlength=len(labels))
@@ -102,7 +102,7 @@ def _by_category(rows: Rows, signal: Category, most: int) -> Binned:
     distinct_tones = tones and len({tones[code] for code in kept}) == len(kept)
     bins = [
         Bin(
-            signal.titled(code, labels[code]),
+            labels[code],
             {signal.name: signal.key(study, code)},
             tones[code] if distinct_tones else category_tone(place),
         )
@@ -112,6 +112,9 @@ def _by_category(rows: Rows, signal: Category, most: int) -> Binned:
     place[kept] = np.arange(len(kept))
     if others := int(np.count_nonzero(place == len(bins))):
         bins.append(Bin(f"{others:,} more", {}))
+    if with_none and not codes.all():
+        place[0] = len(bins)
+        bins.append(Bin(signal.titled(0, labels[0]), {}, "measure"))
     return Binned(bins, place[codes])
 
 

@@ -23,10 +23,10 @@ _Result = tuple[pd.DataFrame, Chart, str]
 
 
 @panel(
-    "Split by",
+    "One thing by another",
     "Choose what to show and what to split it by: sides, communities, topics, any column of your "
     "own files, or time. Categories are shown as shares, and numbers as means. It counts accounts "
-    "where both describe accounts, and posts otherwise, leaving out those that lack either value. "
+    "where both describe accounts, and posts otherwise, leaving out those with an empty cell. "
     "These are plain counts of this data, not tests. Click a bar to read its posts.",
     wide=True,
 )
@@ -44,7 +44,9 @@ def split_by(study: Study) -> Answer:
     groups = by_signal(rows, splitting, _MOST_BARS) if splitting else by_time(rows)
     by_title = by.options[by.of(study)]
     if isinstance(shown, Category):
-        table, chart, finding = _shares(rows, by_signal(rows, shown, len(CATEGORIES)), groups)
+        # Topics' shares are of all posts, as on their own page. A blank cell is only unknown.
+        values = by_signal(rows, shown, len(CATEGORIES), with_none=shown.level == "text")
+        table, chart, finding = _shares(rows, values, groups)
     else:
         table, chart, finding = _means(rows, shown, groups)
     basis = (
@@ -137,8 +139,11 @@ def _shares(rows: Rows, values: Binned, groups: Binned) -> _Result:
     if len(compared) > 1 and named:
         column = max(named, key=lambda column: np.ptp(shares[compared, column]))
         ends = _extremes(groups, compared, shares[:, column])
-        spelled = [f"{percent(share)} of {rows.noun}s in {label}" for label, share in ends]
-        finding = f"“{values.bins[column].label}” is {spelled[0]}, and {spelled[1]}."
+        (most, high), (least, low) = ends
+        finding = (
+            f"“{values.bins[column].label}” differs most: {percent(high)} of {rows.noun}s for "
+            f"{most}, against {percent(low)} for {least}."
+        )
     scale = axis(f"Share of {rows.noun}s", tickformat=".0%", range=[0, 1])
     table = pd.DataFrame(cells, columns=["group", "value", f"{rows.noun}s", "share"])
     return table, _chart(groups, filled, traces, scale, legend=True), finding
@@ -156,8 +161,8 @@ def _means(rows: Rows, signal: Signal, groups: Binned) -> _Result:
     ]
     finding = f"{sentence(counted(totals.sum(), rows.noun))} can be split this way."
     if len(compared) > 1:
-        ends = [f"{mean:,.3g} in {label}" for label, mean in _extremes(groups, compared, means)]
-        finding = f"The mean {signal.noun} is {ends[0]}, and {ends[1]}."
+        ends = [f"{mean:,.3g} for {label}" for label, mean in _extremes(groups, compared, means)]
+        finding = f"The mean {signal.noun} is {ends[0]}, against {ends[1]}."
     labels = [groups.bins[row].label for row in filled]
     table = pd.DataFrame({"group": labels, f"{rows.noun}s": totals[filled], "mean": means[filled]})
     trace = _bars(rows, groups, filled, means, notes, Bin(signal.title, {}))
@@ -206,4 +211,4 @@ def _chart(
     names = axis(
         tickvals=[*range(len(labels))], ticktext=labels, autorange="reversed", showgrid=False
     )
-    return Chart(traces, layout | {"xaxis": scale, "yaxis": names}, 150 + 36 * len(labels))
+    return Chart(traces, layout | {"xaxis": scale, "yaxis": names}, 190 + 36 * len(labels))
