@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polardash.charts.wording import listing, percent, sentence
+from polardash.charts.wording import listing, percent
 from polardash.core.memoize import per_view
 from polardash.core.study import Study
 from polardash.errors import PolardashError
-from polardash.features.camps.camp_names import camps_of
-from polardash.features.hostility.measuring import adjective, exchanges, hostile_shares, measured
+from polardash.features.camps.camp_counts import Camp, camp_noun, shown_camps
+from polardash.features.hostility.measuring import exchanges, hostile_shares, measured
 from polardash.features.hostility.stages import LEXICON
 from polardash.methods.shares import Shares
 
@@ -22,7 +22,7 @@ _SMALLEST_GAP = 0.1
 class CampGap:
     """A camp's share of hostile posts to itself and to others, and an interval for the gap."""
 
-    camp: int
+    camp: Camp
     own: float
     others: float
     low: float
@@ -42,7 +42,7 @@ def camp_shares(study: Study) -> Shares:
     """Two groups a camp: its posts to itself, and to others."""
     found = exchanges(study)
     group = np.where(found.between_camps, 2 * (found.source_camp - 1) + found.crossing, -1)
-    return hostile_shares(study, found.post, group, 2 * max(camps_of(study).count, 1))
+    return hostile_shares(study, found.post, group, 2 * max(len(shown_camps(study)), 1))
 
 
 def camp_gaps(study: Study) -> list[CampGap]:
@@ -51,56 +51,57 @@ def camp_gaps(study: Study) -> list[CampGap]:
     pairs = found.share.reshape(-1, 2)
     tests = max(1, int(np.count_nonzero(~np.isnan(pairs.sum(axis=1)))))
     gaps = []
-    for place in np.flatnonzero(found.items.reshape(-1, 2).any(axis=1)).tolist():
-        _, low, high = found.gap(2 * place + 1, 2 * place, tests)
-        gaps.append(CampGap(place + 1, pairs[place, 0], pairs[place, 1], low, high))
+    for camp in shown_camps(study):
+        own, others = 2 * camp.number - 2, 2 * camp.number - 1
+        if found.items[own] or found.items[others]:
+            _, low, high = found.gap(others, own, tests)
+            gaps.append(CampGap(camp, found.share[own], found.share[others], low, high))
     return gaps
 
 
 def gap_sentence(study: Study) -> str:
     """Empty if no camp could be tested."""
-    gaps, camps, word = camp_gaps(study), camps_of(study), adjective(study)
-    if study.settings.hostility == LEXICON:
-        word += " in tone"
-    others = "the other camp" if camps.count == 2 else "other camps"
-    by_result = {
-        result: [gap for gap in gaps if gap.result == result]
-        for result in (MORE, LESS, UNCLEAR, UNTESTED)
-    }
-    if len(by_result[UNTESTED]) == len(gaps):
+    gaps = camp_gaps(study)
+    if all(gap.result == UNTESTED for gap in gaps):
         return ""
-    sentences = []
-    for result, chosen in by_result.items():
-        if not chosen:
-            continue
-        names = listing([camps.names[gap.camp] for gap in chosen])
-        if result == UNTESTED:
-            sentences.append(f"For {names}, there are too few exchanges to tell.")
-            continue
-        is_all = len(chosen) == camps.count
-        figures = "; ".join(_figures(gap, camps.names, len(chosen) > 1) for gap in chosen)
-        figures = f" ({figures})" if len(chosen) <= 2 else ""
-        if result == UNCLEAR:
-            who = "No camp's posts are" if is_all else f"Posts from {names} are not"
-            claim = f"{who} clearly more often {word}"
-        else:
-            who = "Each camp's posts" if is_all else f"Posts from {names}"
-            claim = f"{who} are {'more' if result == MORE else 'less'} often {word}"
-        own = "its own" if is_all else "their own"
-        sentences.append(sentence(f"{claim} when they address {others} than {own}{figures}."))
-    return " ".join(sentences)
+    by_result = (
+        [gap for gap in gaps if gap.result == one] for one in (MORE, LESS, UNCLEAR, UNTESTED)
+    )
+    return " ".join(_claim(study, alike) for alike in by_result if alike)
 
 
-def _figures(gap: CampGap, names: list[str], named: bool) -> str:
-    figures = f"{percent(gap.others)} against {percent(gap.own)}"
-    return f"{names[gap.camp]}: {figures}" if named else figures
+def _claim(study: Study, gaps: list[CampGap]) -> str:
+    """About camps with one result."""
+    result, names = gaps[0].result, listing([gap.camp.phrase for gap in gaps])
+    if result == UNTESTED:
+        return f"For {names}, there are too few exchanges to tell."
+    noun, count = camp_noun(study), len(shown_camps(study))
+    word = "negative in tone" if study.settings.hostility == LEXICON else "hostile"
+    if len(gaps) < count:
+        how = {MORE: "more", LESS: "less", UNCLEAR: "not clearly more"}[result]
+        claim, own = f"Posts from {names} are {how}", "their own"
+    elif result == UNCLEAR:
+        claim, own = f"No {noun}'s posts are clearly more", "its own"
+    else:
+        claim, own = f"Each {noun}'s posts are {'more' if result == MORE else 'less'}", "its own"
+    others = f"the other {noun}" if count == 2 else f"other {noun}s"
+    return f"{claim} often {word} when they address {others} than {own}{_figures(gaps)}."
+
+
+def _figures(gaps: list[CampGap]) -> str:
+    figures = [f"{percent(gap.others)} against {percent(gap.own)}" for gap in gaps]
+    if len(gaps) == 2:
+        return f" ({gaps[0].camp.name}: {figures[0]}; {gaps[1].camp.name}: {figures[1]})"
+    return f" ({figures[0]})" if len(gaps) == 1 else ""
 
 
 def verdict_line(study: Study) -> str:
     """For a conversation with camps: whether they are also opposed, or why that is not known."""
-    study = measured(study)
+    study, noun = measured(study), camp_noun(study)
     try:
         found = gap_sentence(study)
     except PolardashError:
-        return "Whether the camps are hostile to each other could not be measured in these posts."
-    return found or "The camps address each other too rarely to tell whether they are hostile."
+        return (
+            f"Whether the {noun}s are hostile to each other could not be measured in these posts."
+        )
+    return found or f"The {noun}s address each other too rarely to tell whether they are hostile."

@@ -19,8 +19,10 @@ from polardash.features.subjects.methods.disagreement import (
 )
 from polardash.features.text.hashtag_stages import Hashtags
 from polardash.features.text.methods.word_weights import weighted_words
+from polardash.features.text.origin_stages import Origins
 from polardash.features.text.stages import HASHTAG, WORD, Languages, Terms, WordKinds
 from polardash.features.topics.stages import Topics
+from polardash.methods.counting import marked
 
 RANKED_HASHTAGS = 30
 # More would change little.
@@ -41,7 +43,10 @@ class Disagreements:
 
 @dataclass(frozen=True)
 class Writers:
-    """Per distinct text: its first post, its author, and their camp or 0."""
+    """Per distinct text: its first post, its author, and their camp.
+
+    The camp is 0 for none, and for a camp's further near-copies of one text.
+    """
 
     post: np.ndarray
     author: np.ndarray
@@ -50,7 +55,7 @@ class Writers:
 
 
 @stage("Finding who wrote each text")
-def text_writers(data: Dataset, account_camps: AccountCamps) -> Writers:
+def text_writers(data: Dataset, account_camps: AccountCamps, text_origins: Origins) -> Writers:
     posts, is_repost = data.posts, data.posts.kind == REPOST
     rows = np.argsort(is_repost, kind="stable")
     rows = rows[posts.text[rows] != NONE]
@@ -58,8 +63,11 @@ def text_writers(data: Dataset, account_camps: AccountCamps) -> Writers:
     texts, first = np.unique(posts.text[rows], return_index=True)
     post[texts] = rows[first]
     author = np.append(np.where(is_repost, posts.target, posts.author), NONE)[post]
-    camp = np.append(account_camps.camp, 0)[author]
-    return Writers(post, author, camp, len(account_camps.side) - 1)
+    camp, camps = np.append(account_camps.camp, 0)[author], len(account_camps.side) - 1
+    _, once = np.unique(
+        text_origins.family.astype(np.int64) * (camps + 1) + camp, return_index=True
+    )
+    return Writers(post, author, camp * marked(once, len(camp)), camps)
 
 
 def _common_names(veil: Veil, found: Disagreements) -> Disagreements:
@@ -144,11 +152,9 @@ class _Judge:
         rows, texts = rows[has_words], texts[has_words]
         negativity = self.tone.negativity[texts] if self.tone else np.full(len(texts), np.nan)
         negative = np.where(np.isnan(negativity), np.nan, negativity >= HOSTILE)
-        writers = self.writers
-        found = disagreement(
-            rows, writers.author[texts], writers.camp[texts] - 1, negative, writers.camps
-        )
+        author, camp = self.writers.author[texts], self.writers.camp[texts] - 1
+        found = disagreement(rows, author, camp, negative, self.writers.camps)
         if found is None:
             return None
-        posts = np.where(found.typical < 0, NONE, writers.post[texts[found.typical]])
+        posts = np.where(found.typical < 0, NONE, self.writers.post[texts[found.typical]])
         return replace(found, typical=posts)

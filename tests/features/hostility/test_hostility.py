@@ -78,12 +78,12 @@ def test_a_planted_gap_is_found_exactly(source):
     assert table[["to_own", "to_others"]].to_numpy() == pytest.approx(truth)
     assert (table.gap_low < 0.4).all() and (table.gap_high > 0.4).all()
     word = "negative in tone" if source == "lexicon" else "hostile"
-    assert verdict_line(town._study).startswith(f"Each camp's posts are more often {word}")
+    assert verdict_line(town._study).startswith(f"Each side's posts are more often {word}")
 
 
 def test_camps_that_are_equally_rude_to_all_show_no_gap():
     town, _ = exchange(0.3, 0.3)
-    assert town.finding("hostility_gap").startswith("No camp's posts are clearly")
+    assert town.finding("hostility_gap").startswith("No side's posts are clearly")
     assert "not clearly more negative in one period" in town.finding("hostility_over_time")
 
 

@@ -24,7 +24,7 @@ def town():
     for n in range(80):
         for tag, sayings in SAYINGS.items():
             if saying := sayings[n // 40]:
-                text = f"{saying} {tag} {n}"
+                text = f"{saying} {tag} {n} n{n}x z{n}"
                 rows.append((f"u{n}", "post", None, text))
                 for _ in range(2):
                     fan = (n // 40 ^ (random.random() < 0.02)) * 40 + random.integers(40)
@@ -39,7 +39,7 @@ def test_only_a_dispute_divides(town):
     assert divides.pop("#court") > 0.8
     assert {"#storm", "#games"} <= set(divides.index) and divides.max() < 0.1
     assert "#ours" not in divides
-    assert town.finding("divisive_subjects") == "The camps differ most on “#court”."
+    assert town.finding("divisive_subjects") == "The sides differ most on “#court”."
 
 
 def test_each_camp_speaks_in_its_own_words(town):

@@ -5,11 +5,11 @@ import pandas as pd
 
 from polardash.charts.drawings import Cell, Grid, Heading, Tile, Tiles
 from polardash.charts.intervals import Series, dot_rows, with_interval
-from polardash.charts.palette import COLORS
 from polardash.charts.wording import DASH, counted, percent
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.camps.camp_counts import camp_noun
 from polardash.features.camps.camp_names import camps_of
 from polardash.features.hostility.gaps import camp_gaps, camp_shares, gap_sentence
 from polardash.features.hostility.measuring import (
@@ -41,17 +41,17 @@ def hostility_gap(study: Study) -> Answer:
     if not (finding := gap_sentence(study)):
         return _overall(study)
     gaps, found, camps = camp_gaps(study), camp_shares(study), camps_of(study)
-    numbers = np.array([gap.camp for gap in gaps])
-    names = [camps.names[camp] for camp in numbers]
-    others = "To the other camp" if camps.count == 2 else "To other camps"
+    numbers = np.array([gap.camp.number for gap in gaps])
+    names, colors = [gap.camp.name for gap in gaps], [gap.camp.color for gap in gaps]
+    own = f"To its own {camp_noun(study)}"
+    others = "To the other side" if camps.count == 2 else "To other camps"
     table, series = pd.DataFrame({"camp": names}), []
-    for crossing, (key, name) in enumerate({"own": "To its own camp", "others": others}.items()):
+    for crossing, (key, name) in enumerate({"own": own, "others": others}.items()):
         rows = 2 * (numbers - 1) + crossing
         values = found.share[rows], found.low[rows], found.high[rows]
         table[[f"to_{key}", f"to_{key}_low", f"to_{key}_high"]] = np.column_stack(values)
         table[f"posts_to_{key}"] = found.items[rows]
         links = [posts_link(study, camp=int(camp), addressed=key) for camp in numbers]
-        colors = [COLORS[camps.tones[camp]] for camp in numbers]
         series.append(Series(name, *values, links, colors, hollow=not crossing))
     table["gap"] = table.to_others - table.to_own
     table[["gap_low", "gap_high", "result"]] = [(gap.low, gap.high, gap.result) for gap in gaps]

@@ -11,6 +11,7 @@ from polardash.charts.wording import percent, shortened
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.camps.camp_counts import camp_noun
 from polardash.features.hostility.gaps import gap_sentence
 from polardash.features.hostility.measuring import (
     adjective,
@@ -48,10 +49,10 @@ def _strands(study: Study) -> list[_Strand]:
     """The last is the one that the finding is about."""
     if not gap_sentence(study):
         return [_Strand("All posts", written_posts(study))]
-    pairs = exchanges(study)
+    pairs, noun = exchanges(study), camp_noun(study)
     return [
-        _Strand("Within a camp", pairs.post[pairs.between_camps & ~pairs.crossing], "own"),
-        _Strand("Between camps", pairs.post[pairs.between_camps & pairs.crossing], "others"),
+        _Strand(f"Within a {noun}", pairs.post[pairs.between_camps & ~pairs.crossing], "own"),
+        _Strand(f"Between {noun}s", pairs.post[pairs.between_camps & pairs.crossing], "others"),
     ]
 
 
@@ -117,7 +118,7 @@ def _extremes(study: Study, strand: _Strand, found: Shares, names: list[str], no
     if known < 2:
         raise Unavailable(f"Fewer than two {noun}s have enough of these posts to be compared.")
     high, low = int(np.nanargmax(found.share)), int(np.nanargmin(found.share))
-    posts, word = "Posts between camps" if strand.addressed else "Posts", adjective(study)
+    posts, word = f"Posts {strand.name.lower()}" if strand.addressed else "Posts", adjective(study)
     if not found.gap(high, low, tests=known * (known - 1) // 2)[1] > 0:
         return f"{posts} are not clearly more {word} in one {noun} than in another."
     return (

@@ -14,8 +14,7 @@ from polardash.core.panel import Answer, panel
 from polardash.core.selected import selected_posts
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.camps.camp_names import camps_of
-from polardash.features.camps.signals import CAMP
+from polardash.features.camps.camp_counts import camp_noun, camps_by_number, post_camps, shown_camps
 from polardash.features.labels.questions import key_of
 from polardash.features.labels.signals import POST_LABEL
 from polardash.features.labels.stages import ExtendedLabels, extended_labels
@@ -36,22 +35,26 @@ _LABELS_PER_PERIOD, _MOST_PERIODS, _MOST_LINES = 40, 24, 4
 )
 def label_shares(study: Study) -> Answer:
     study = study.without(POST_LABEL.name)
-    found, posts, camps = study.get(extended_labels), _counted_posts(study), camps_of(study)
+    found, posts, camps = (
+        study.get(extended_labels),
+        _counted_posts(study),
+        camps_by_number(study)[1:],
+    )
     overall = _shares(study, posts, np.zeros(len(posts), int), 1)
     if np.isnan(overall[0].share[0]):
         return _uncorrected(study, found, posts)
     series = [_series(study, "All posts", overall, 0, MEASURE)]
     finding = _leading(found, overall)
-    if camps.count:
-        by_camp = _shares(study, posts, CAMP.of_posts(study, posts).astype(int) - 1, camps.count)
-        known = np.flatnonzero(~np.isnan(by_camp[0].share)).tolist()
+    if camps:
+        by_camp = _shares(study, posts, post_camps(study)[posts].astype(int) - 1, len(camps))
+        known = [camp for camp in shown_camps(study) if by_camp[0].share[camp.number - 1] >= 0]
         series += [
-            _series(study, camps.names[n + 1], by_camp, n, COLORS[camps.tones[n + 1]], camp=n + 1)
-            for n in known
+            _series(study, camp.name, by_camp, camp.number - 1, camp.color, camp=camp.number)
+            for camp in known
         ]
         if len(known) > 1:
-            places = [f"from {name}" for name in camps.names[1:]]
-            finding += f" {_widest_gap(found, by_camp, places, 'camps')}"
+            places = [f"from {camp.phrase}" for camp in camps]
+            finding += f" {_widest_gap(found, by_camp, places, f'{camp_noun(study)}s')}"
     return Answer(_table(found, series), _rows(found, series), finding, _basis(found, posts))
 
 

@@ -8,15 +8,14 @@ import pandas as pd
 from polardash.charts import wording
 from polardash.charts.drawings import Cell, Post, PostList
 from polardash.charts.wording import counted, decimal, percent
-from polardash.core.dataset import NONE, REPOST
+from polardash.core.dataset import NONE
 from polardash.core.grids import Column, Paging, grid, text_column
 from polardash.core.panel import Answer, Choice, panel
 from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.camps.accounts import account_cell
-from polardash.features.camps.camp_names import camps_of
-from polardash.features.posts.cards import post_card, require_texts_shown
+from polardash.features.camps.camp_counts import Camp, camp_noun, shown_camps
+from polardash.features.posts.cards import post_card, require_texts_shown, writers
 from polardash.features.subjects.disagreement_stages import (
     hashtag_disagreement,
     topic_disagreement,
@@ -71,8 +70,8 @@ def _subjects(study: Study) -> tuple[list[_Subject], Choice]:
     obeys_filter=False,
 )
 def divisive_subjects(study: Study) -> Answer:
-    camps = camps_of(study)
-    if not camps.count:
+    camps = shown_camps(study)
+    if not camps:
         return subject_networks.answer(study)
     subjects, choice = _subjects(study)
     links = {one.name: study.selection.link("posts", **one.filter) for one in subjects}
@@ -84,30 +83,36 @@ def divisive_subjects(study: Study) -> Answer:
         text_column("subject", "Subject", lambda name: Cell(name, links[name])),
         Column("divides", "Divides", lambda value: Cell(decimal(value), bar=value, value=value)),
         Column("wording", "Wording", decimal),
-        Column("interval", "95% interval", str),
+        Column("interval", "95% interval", str, minor=True),
     ]
-    for place, name in enumerate(camps.names[1:]):
-        key = f"negative_in_{name}"
-        table[key] = [one.found.negative[place] for one in subjects]
+    for place, camp in enumerate(camps):
+        key = f"negative_in_{camp.name}"
+        table[key] = [one.found.negative[camp.number - 1] for one in subjects]
         if place < _MOST_CAMPS_SHOWN and table[key].notna().any():
-            columns.append(Column(key, f"Negative: {name}", percent))
+            columns.append(Column(key, f"Negative: {camp.name}", percent, minor=True))
     table["authors"] = [int(one.found.authors.sum()) for one in subjects]
     columns.append(Column("authors", "Authors"))
     paging = Paging(study, "subjects", ("divides", "wording", "authors"), size=10)
     values = table[paging.order[0]].to_numpy()
     drawing = grid(table.iloc[paging.rows(values)], columns, paging, len(table))
     ranked = table.iloc[paging.ranked(values)].drop(columns="interval")
-    return Answer(ranked, drawing, _finding(subjects), _basis(study, subjects, choice), (choice,))
+    return Answer(
+        ranked,
+        drawing,
+        _finding(subjects, camp_noun(study)),
+        _basis(study, subjects, choice),
+        (choice,),
+    )
 
 
-def _finding(subjects: list[_Subject]) -> str:
+def _finding(subjects: list[_Subject], noun: str) -> str:
     most = [one.name for one in subjects if one.found.divides >= DIVIDES_FROM][:3]
     if not most:
         if any(one.found.high >= DIVIDES_FROM for one in subjects):
-            return "No subject is shown to divide the camps, though some may: read their posts."
-        return "The camps word each of these subjects much alike."
+            return f"No subject is shown to divide the {noun}s, though some may: read their posts."
+        return f"The {noun}s word each of these subjects much alike."
     verb = "differ" if any(map(_has_tone, subjects)) else "differ in wording"
-    return f"The camps {verb} most on {wording.quoted(most)}."
+    return f"The {noun}s {verb} most on {wording.quoted(most)}."
 
 
 def _has_tone(subject: _Subject) -> bool:
@@ -131,40 +136,33 @@ def _basis(study: Study, subjects: list[_Subject], choice: Choice) -> str:
 )
 def subject_voices(study: Study) -> Answer:
     require_texts_shown(study)
-    camps, data = camps_of(study), study.data
-    if not camps.count:
+    camps, data = shown_camps(study), study.data
+    if not camps:
         raise Unavailable("No camps were found, so their posts cannot be compared.")
     subjects, choice = _subjects(study)
     paging = Paging(study, "voices", size=3)
     shown = [subjects[row] for row in paging.rows(-np.arange(len(subjects)))]
     speaking = np.any([one.found.typical != NONE for one in shown], axis=0)
-    places = np.flatnonzero(speaking)[:_MOST_CAMPS_SHOWN]
+    abreast = [camp for camp in camps if speaking[camp.number - 1]][:_MOST_CAMPS_SHOWN]
 
-    def card(subject: _Subject, place: int) -> Post:
-        post, camp = subject.found.typical[place], camps.names[place + 1]
-        if post == NONE:
-            return Post(
-                Cell(camp, tone=camps.tones[place + 1]), "", [], f"Too few on {subject.name}"
-            )
-        found = post_card(study, post, f"{camp} on {subject.name}")
-        return replace(found, author=account_cell(study, writer(post)))
+    def card(subject: _Subject, camp: Camp) -> Post:
+        if (post := subject.found.typical[camp.number - 1]) == NONE:
+            return Post(Cell(camp.name, tone=camp.tone), "", [], f"Too few on {subject.name}")
+        return replace(post_card(study, post, f"Typical {camp.place}"), when=subject.name)
 
-    def writer(post: int) -> int:
-        return int(
-            (data.posts.target if data.posts.kind[post] == REPOST else data.posts.author)[post]
-        )
-
-    table = pd.DataFrame(
-        [
-            {"subject": one.name, "camp": camps.names[place + 1]}
-            | {"author": data.handles[writer(post)].as_py()}
-            | {"text": data.texts[int(data.posts.text[post])].as_py()}
-            for one in subjects
-            for place, post in enumerate(one.found.typical)
-            if post != NONE
-        ]
+    rows = [
+        (one.name, camp.name, post)
+        for one in subjects
+        for camp in camps
+        if (post := one.found.typical[camp.number - 1]) != NONE
+    ]
+    table = pd.DataFrame(rows, columns=["subject", "camp", "post"])
+    posts = table.pop("post").to_numpy()
+    table["author"] = data.names(writers(data, posts))
+    table["text"] = data.texts.take(data.posts.text[posts]).to_pylist()
+    cards = [card(one, camp) for one in shown for camp in abreast]
+    finding = (
+        f"Each {camp_noun(study)}'s typical post on {wording.quoted([s.name for s in shown])}."
     )
-    cards = [card(one, place) for one in shown for place in places]
-    finding = f"Each camp's typical post on {wording.quoted([one.name for one in shown])}."
-    drawing = PostList(cards, paging.pager(len(subjects)), abreast=len(places))
+    drawing = PostList(cards, paging.pager(len(subjects)), abreast=len(abreast))
     return Answer(table, drawing, finding, _basis(study, subjects, choice))

@@ -15,11 +15,16 @@ def weighted_words(
 
     `counted` masks the words, and by default has all but mentions.
     """
+    from sklearn.feature_extraction.text import TfidfTransformer
+
     if counted is None:
         counted = ~as_mask(pc.starts_with(terms.words, "@"))
-    rarity = 1 + np.log((1 + terms.text_count) / (1 + np.diff(terms.texts_by_word.indptr)))
-    rows = terms.by_word[texts]
-    rows.data = (1 + np.log(rows.data)) * (rarity * counted).astype(np.float32)[rows.indices]
+    rows, weigher = terms.by_word[texts], TfidfTransformer(sublinear_tf=True)
+    if not len(texts):
+        return rows
+    # Set, not fitted: a fit would read every text again on each call.
+    having = np.diff(terms.texts_by_word.indptr)
+    weigher.idf_ = (1 + np.log((1 + terms.text_count) / (1 + having))) * counted
+    rows = sparse.csr_array(weigher.transform(rows))
     rows.eliminate_zeros()
-    rows.data /= np.repeat(np.sqrt((rows * rows).sum(axis=1)), np.diff(rows.indptr))
     return rows
