@@ -13,17 +13,19 @@ from polardash.store.story import Slide
 _DRAFT = (
     "polarization",
     "whole_map",
+    "hostility_gap",
     "community_diversity",
     "side_leaders",
     "word_clouds",
     "topic_list",
     "divisive_subjects",
+    "subject_voices",
     "echo_chamber",
     "attention",
     "switching",
 )
 # These wait for the reader to choose something, or say nothing that another does not.
-_NOT_FINDINGS = {"word_posts", "side_map", "network_nodes", "inputs"}
+_NOT_FINDINGS = {"your_labels", "word_posts", "side_map", "network_nodes", "inputs"}
 
 
 @dataclass(frozen=True)

@@ -64,9 +64,8 @@ def gap_sentence(study: Study) -> str:
     gaps = camp_gaps(study)
     if all(gap.result == UNTESTED for gap in gaps):
         return ""
-    by_result = (
-        [gap for gap in gaps if gap.result == one] for one in (MORE, LESS, UNCLEAR, UNTESTED)
-    )
+    results = MORE, LESS, UNCLEAR, UNTESTED
+    by_result = ([gap for gap in gaps if gap.result == one] for one in results)
     return " ".join(_claim(study, alike) for alike in by_result if alike)
 
 
@@ -98,10 +97,10 @@ def _figures(gaps: list[CampGap]) -> str:
 def verdict_line(study: Study) -> str:
     """For a conversation with camps: whether they are also opposed, or why that is not known."""
     study, noun = measured(study), camp_noun(study)
+    if not len(study.data.texts):
+        return f"Without the posts' text, it cannot be told whether the {noun}s are also hostile."
     try:
         found = gap_sentence(study)
     except PolardashError:
-        return (
-            f"Whether the {noun}s are hostile to each other could not be measured in these posts."
-        )
+        return f"Whether the {noun}s are hostile to each other could not be measured here."
     return found or f"The {noun}s address each other too rarely to tell whether they are hostile."

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from polardash.core.dataset import NONE, Dataset
-from polardash.core.privacy import HIDDEN, Veil
+from polardash.core.privacy import Veil, fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.subjects.methods.related_tags import related_tags
@@ -23,10 +23,17 @@ RANKED_HASHTAGS, COMPARED_HASHTAGS = 30, 1000
 
 
 @dataclass(frozen=True)
-class Subjects:
-    """Hashtags or topics: their ties, and the verdict on those alone."""
+class TiedHashtags:
+    """The hashtags on the most ties, with their places among all."""
 
     names: list[str]
+    places: np.ndarray
+
+
+@dataclass(frozen=True)
+class OwnVerdicts:
+    """Per hashtag or topic: its ties, and the verdict on those alone."""
+
     ties: np.ndarray
     verdicts: list[Verdict]
 
@@ -41,19 +48,12 @@ class Kin:
     texts: np.ndarray
 
 
-def _common_names(veil: Veil, found: Subjects | Kin) -> Subjects | Kin:
+def _common_names(veil: Veil, found: TiedHashtags | Kin) -> TiedHashtags | Kin:
     return replace(found, names=list(map(veil.word, found.names)))
 
 
-def _unnamed(veil: Veil, found: Subjects) -> Subjects:
-    """Panels take the topics' names from the topics."""
-    return replace(found, names=[HIDDEN] * len(found.names))
-
-
-@stage("Ranking hashtags by controversy", text=_common_names)
-def hashtag_controversy(
-    data: Dataset, terms: Terms, hashtags: Hashtags, relation: str, seed: int
-) -> Subjects:
+@stage("Counting each hashtag's ties", text=_common_names)
+def tied_hashtags(data: Dataset, terms: Terms, hashtags: Hashtags, relation: str) -> TiedHashtags:
     text = data.posts.text[data.ties(relation).post]
     ties = np.bincount(text[text != NONE], minlength=len(data.texts)) @ hashtags.used
     if not len(text):
@@ -61,27 +61,32 @@ def hashtag_controversy(
     chosen = np.argsort(-ties, kind="stable")[: min(RANKED_HASHTAGS, int(np.count_nonzero(ties)))]
     if not len(chosen):
         raise Unavailable("No post that ties two accounts has a hashtag.")
-    names = terms.usual_spelling.take(hashtags.word[chosen]).to_pylist()
-    used = sparse.csr_array(hashtags.used[:, chosen].T)
-    masks = (used[[row]].toarray()[0] > 0 for row in range(len(chosen)))
-    return _judge_subjects(data, relation, names, masks, seed)
+    return TiedHashtags(terms.usual_spelling.take(hashtags.word[chosen]).to_pylist(), chosen)
 
 
-@stage("Ranking topics by controversy", text=_unnamed)
-def topic_controversy(data: Dataset, text_topics: Topics, relation: str, seed: int) -> Subjects:
+@stage("Ranking hashtags by controversy", text=fixed_terms)
+def hashtag_controversy(
+    data: Dataset, hashtags: Hashtags, tied_hashtags: TiedHashtags, relation: str, seed: int
+) -> OwnVerdicts:
+    used = sparse.csr_array(hashtags.used[:, tied_hashtags.places].T)
+    masks = (used[[row]].toarray()[0] > 0 for row in range(used.shape[0]))
+    return _judge_subjects(data, relation, masks, seed)
+
+
+@stage("Ranking topics by controversy", text=fixed_terms)
+def topic_controversy(data: Dataset, text_topics: Topics, relation: str, seed: int) -> OwnVerdicts:
     if not len(data.ties(relation).post):
         raise no_ties(data, relation)
     masks = (text_topics.topic == number for number in range(1, len(text_topics.names)))
-    return _judge_subjects(data, relation, text_topics.names[1:], masks, seed)
+    return _judge_subjects(data, relation, masks, seed)
 
 
 def _judge_subjects(
     data: Dataset,
     relation: str,
-    names: list[str],
     texts: Iterable[np.ndarray],
     seed: int,
-) -> Subjects:
+) -> OwnVerdicts:
     """`texts` has a mask over the texts per subject."""
     ties, sizes, verdicts = data.ties(relation), [], []
     text = data.posts.text[ties.post]
@@ -91,7 +96,7 @@ def _judge_subjects(
         graph = largest_component(own.source, own.target, own.weight, data.facts.directed)
         sizes.append(len(own.post))
         verdicts.append(judge(graph, seed, quick=True))
-    return Subjects(names, np.array(sizes), verdicts)
+    return OwnVerdicts(np.array(sizes), verdicts)
 
 
 @stage("Relating hashtags", text=_common_names)

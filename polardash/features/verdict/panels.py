@@ -11,6 +11,7 @@ from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.features.camps.methods.support import DIVIDED, POLARIZED_FROM
 from polardash.features.camps.stages import scores
+from polardash.features.hostility.gaps import verdict_line
 from polardash.features.verdict.current import (
     FIND,
     current_crossing,
@@ -87,6 +88,8 @@ def _paragraphs(study: Study) -> list[str]:
         said.append("These are the camps of the whole data set.")
     else:
         said.append(REASONS[found.reason])
+    if found.reason in DIVIDED and not (causes.cause or current.own):
+        said.append(verdict_line(study))
     if not found.camps and placing and whole and not current.own:
         said.append("The sides on other pages were asked for, or rest on more than these ties.")
     if ties in ("replies", "quotes", "mentions"):

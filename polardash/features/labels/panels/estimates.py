@@ -35,17 +35,13 @@ _LABELS_PER_PERIOD, _MOST_PERIODS, _MOST_LINES = 40, 24, 4
 )
 def label_shares(study: Study) -> Answer:
     study = study.without(POST_LABEL.name)
-    found, posts, camps = (
-        study.get(extended_labels),
-        _counted_posts(study),
-        camps_by_number(study)[1:],
-    )
+    found, posts = study.get(extended_labels), _counted_posts(study)
     overall = _shares(study, posts, np.zeros(len(posts), int), 1)
     if np.isnan(overall[0].share[0]):
         return _uncorrected(study, found, posts)
     series = [_series(study, "All posts", overall, 0, MEASURE)]
     finding = _leading(found, overall)
-    if camps:
+    if camps := camps_by_number(study)[1:]:
         by_camp = _shares(study, posts, post_camps(study)[posts].astype(int) - 1, len(camps))
         known = [camp for camp in shown_camps(study) if by_camp[0].share[camp.number - 1] >= 0]
         series += [

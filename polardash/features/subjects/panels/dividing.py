@@ -161,8 +161,7 @@ def subject_voices(study: Study) -> Answer:
     table["author"] = data.names(writers(data, posts))
     table["text"] = data.texts.take(data.posts.text[posts]).to_pylist()
     cards = [card(one, camp) for one in shown for camp in abreast]
-    finding = (
-        f"Each {camp_noun(study)}'s typical post on {wording.quoted([s.name for s in shown])}."
-    )
+    names = wording.quoted([one.name for one in shown])
+    finding = f"Each {camp_noun(study)}'s typical post on {names}."
     drawing = PostList(cards, paging.pager(len(subjects)), abreast=len(abreast))
     return Answer(table, drawing, finding, _basis(study, subjects, choice))

@@ -9,9 +9,10 @@ from polardash.core.grids import Column, Paging, grid, text_column
 from polardash.core.panel import Answer, Choice, panel
 from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
-from polardash.features.subjects.stages import hashtag_controversy, topic_controversy
+from polardash.features.subjects.stages import hashtag_controversy, tied_hashtags, topic_controversy
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.topics.stages import text_topics
+from polardash.features.verdict.current import current_verdict, has_known_camps
 from polardash.features.verdict.methods.judgement import POLARIZED
 from polardash.features.verdict.panels import separation
 
@@ -20,28 +21,36 @@ SUBJECTS = Choice("subjects", "Subjects", {"hashtags": "Hashtags", "topics": "To
 
 @panel(
     "Each subject's own network",
-    "The verdict on the ties within each subject. That is separation, not dispute: camps repost "
-    "their own even where they agree. Click a subject to test it in full.",
+    "The verdict on the ties within each subject, by the known camps if there are any. That is "
+    "separation, not dispute: camps repost their own even where they agree. "
+    "Click a subject to test it in full.",
     wide=True,
     obeys_filter=False,
 )
 def subject_networks(study: Study) -> Answer:
-    link = study.selection.link
-    if SUBJECTS.of(study) == "topics":
-        found, topics = study.get(topic_controversy), study.get(text_topics)
-        links = {topics.label(n): link("controversy", topic=n) for n in range(1, len(topics.names))}
-        names = list(links)
+    filters: list[dict[str, str | int]]
+    if by_topic := SUBJECTS.of(study) == "topics":
+        topics = study.get(text_topics)
+        numbers = range(1, len(topics.names))
+        names, filters = [topics.label(n) for n in numbers], [{"topic": n} for n in numbers]
     else:
-        found = study.get(hashtag_controversy)
-        names, links = found.names, {name: link("controversy", q=name) for name in found.names}
-    table = pd.DataFrame({"subject": names, "ties": found.ties})
+        names = study.get(tied_hashtags).names
+        filters = [{"q": name} for name in names]
+    shown = [place for place, name in enumerate(names) if name != HIDDEN]
+    if has_known_camps(study):
+        views = (study.view(study.selection.shared().change(filters[place])) for place in shown)
+        judged = [(len(view.scope.ties.post), current_verdict(view).verdict) for view in views]
+    else:
+        found = study.get(topic_controversy if by_topic else hashtag_controversy)
+        judged = [(found.ties[place], found.verdicts[place]) for place in shown]
+    links = {names[n]: study.selection.link("controversy", **filters[n]) for n in shown}
+    table = pd.DataFrame({"subject": list(links), "ties": [ties for ties, _ in judged]})
     for name in ("verdict", "polarization", "low", "high"):
-        table[name] = [getattr(one, name) for one in found.verdicts]
-    table = table[table.subject != HIDDEN]
+        table[name] = [getattr(verdict, name) for _, verdict in judged]
     columns = [
         text_column("subject", "Subject", lambda name: Cell(name, links[name])),
         Column("polarization", "Camp separation", separation),
-        text_column("verdict", "On its own", wording.sentence),
+        text_column("verdict", "Verdict", wording.sentence),
         Column("ties", tie_noun(study).capitalize()),
     ]
     paging = Paging(study, "networks", ("polarization", "ties"), size=10)
