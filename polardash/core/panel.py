@@ -74,6 +74,7 @@ class Answer:
     """`finding` is one plain sentence from the data, and `basis` says what was counted.
 
     Where the drawing shows only some rows, `all_rows` gives the whole table for download.
+    A finding that there is nothing to find is not `notable`, and a drafted story passes it over.
     """
 
     table: pd.DataFrame
@@ -83,6 +84,7 @@ class Answer:
     controls: tuple[Choice | Search | DateRanges, ...] = ()
     all_rows: Callable[[], pd.DataFrame] | None = None
     actions: tuple[Action, ...] = ()
+    notable: bool = True
 
     def whole_table(self) -> pd.DataFrame:
         return self.all_rows() if self.all_rows else self.table

@@ -13,14 +13,16 @@ from polardash.store.story import Slide
 _DRAFT = (
     "polarization",
     "whole_map",
-    "hostility_gap",
+    "coordination_effect",
     "community_diversity",
     "side_leaders",
+    "contested_threads",
+    "hostility_gap",
+    "echo_chamber",
     "word_clouds",
     "topic_list",
     "divisive_subjects",
     "subject_voices",
-    "echo_chamber",
     "attention",
     "switching",
 )
@@ -47,6 +49,10 @@ def draft() -> list[Slide]:
     return [Slide(name, id=f"draft-{name}") for name in _DRAFT]
 
 
+def is_worth_a_slide(answer: Answer) -> bool:
+    return answer.notable and not answer.table.empty
+
+
 def every_slide() -> list[Slide]:
     names = (panel.name for page in PAGES.values() if page.listed for panel in page.every_panel)
     return [Slide(name, id=name) for name in dict.fromkeys(names) if name not in _NOT_FINDINGS]
@@ -70,7 +76,10 @@ def answer_slide(shown: Presentation, slide: Slide) -> Finding:
 
 def story_findings(shown: Presentation, everything: bool = False) -> list[Finding]:
     """The user's slides, or else the draft's, that this data can answer."""
-    slides = every_slide() if everything else shown.story.slides or draft()
+    if not (everything or shown.story.slides):
+        found = (answer_slide(shown, slide) for slide in draft())
+        return [finding for finding in found if finding.answer and is_worth_a_slide(finding.answer)]
+    slides = every_slide() if everything else shown.story.slides
     found = (answer_slide(shown, slide) for slide in slides)
     return [finding for finding in found if finding.answer and not finding.answer.table.empty]
 

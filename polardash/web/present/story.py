@@ -6,7 +6,7 @@ from polardash.catalog import PAGES, find_panel
 from polardash.charts.wording import counted
 from polardash.core.panel import Page
 from polardash.errors import InputError
-from polardash.report.findings import draft
+from polardash.report.findings import draft, is_worth_a_slide
 from polardash.store.story import Slide
 from polardash.web.library import View
 from polardash.web.markup import Markup, render
@@ -24,9 +24,13 @@ def answered(view: View, slide: Slide) -> Outcome:
 
 
 def drafted(view: View) -> list[tuple[Slide, Outcome]]:
-    """The draft's slides that this data can answer, or soon will."""
+    """The draft's slides that have a finding in this data, or may soon have."""
     found = [(slide, answered(view, slide)) for slide in draft()]
-    return [(slide, outcome) for slide, outcome in found if not outcome.problem]
+    return [
+        (slide, one)
+        for slide, one in found
+        if one.pending or (one.answer and is_worth_a_slide(one.answer))
+    ]
 
 
 def story_page(view: View) -> Body:
