@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from polardash.core.dataset import NONE, Dataset
 from polardash.store.history import step_between
 from polardash.store.manifest import FORMAT, Manifest, write_manifest
+from polardash.store.migration_pins import keep_pinned_sides
 from polardash.store.tables import encode, open_tables
 
 # Format 1 stored every setting. These values are what it wrote where the user chose nothing.
@@ -40,7 +41,9 @@ def chosen_settings(manifest: Manifest) -> dict[str, Any]:
 def migrate(folder: Path, old: Manifest) -> Manifest:
     """The old results stay behind in the old tables' folder, and go with it."""
     earlier = folder / old.fingerprint
-    encoded = encode(_with_new_tables(open_tables(earlier, old.facts)))
+    data = _with_new_tables(open_tables(earlier, old.facts))
+    keep_pinned_sides(folder, data, earlier / "results", old.settings.get("relation", "repost"))
+    encoded = encode(data)
     encoded.write(folder / encoded.fingerprint, earlier)
     imported = int((folder / "manifest.json").stat().st_mtime)
     receipt = _without_advice(old.facts.receipt)

@@ -10,8 +10,10 @@ import polardash
 from polardash.core.dataset import TABLES
 from polardash.core.settings import Settings
 from polardash.importing.files import add_files, import_files, undo_addition
+from polardash.presenting.presentation import Presentation, mask_for
 from polardash.store.manifest import FORMAT, read_manifest
 from polardash.store.story import read_story
+from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
 from tests.store.killing import killed_copies
 from tests.support import EXAMPLES
@@ -43,9 +45,18 @@ def test_it_opens_whole_and_without_its_old_results(old):
     assert old.names() == ["ties", "town"]
 
 
-def test_the_pinned_side_keeps_its_members_and_their_pseudonyms(old, command):
-    command("report", "town", "--pseudonymize", "-o", report := old.root / "report.html")
-    assert "anon-rrfkwixygb" in report.read_text("utf-8")
+@pytest.mark.parametrize("sides_swap", [False, True])
+def test_the_pinned_side_keeps_its_members_and_their_pseudonyms(old, sides_swap):
+    if sides_swap:
+        old.entry("town")
+        old.save_settings("town", {"left": "user2387"})
+    entry = old.entry("town")
+    study = open_study(entry)
+    for mask, leader in ((None, "user2387"), (mask_for(entry, study, ()), "anon-rrfkwixygb")):
+        shown = Presentation.of(entry, study, mask)
+        pinned = shown.slide_view(shown.story.slides[1])
+        assert (pinned.selection.get("side") in ("left", "a")) == sides_swap
+        assert polardash.Conversation(pinned).table("leaderboard").account[0] == leader
 
 
 def test_old_defaults_are_no_choices(old):
@@ -63,7 +74,7 @@ def test_it_can_be_added_to_and_replaced(old):
 
 def test_a_kill_at_any_point_loses_nothing(old):
     tables = {p.stem: pyarrow.parquet.read_table(p) for p in old.root.glob(f"{OLD_TOWN}/*.parquet")}
-    kept = {n: (old.root / n).read_bytes() for n in ("pseudonym.key", "datasets/town/story.json")}
+    key = (old.root / "pseudonym.key").read_bytes()
     formats = set()
     for root in map(Path, killed_copies(old.root, "workspace.entry('town')")):
         formats.add(read_manifest(root / "datasets/town").format)
@@ -72,7 +83,9 @@ def test_a_kill_at_any_point_loses_nothing(old):
         found = {name: entry.open().table(name) for name in TABLES}
         assert all(found[n].to_pandas().equals(table.to_pandas()) for n, table in tables.items())
         assert entry.settings == Settings(method="leiden", seed=3)
-        assert all((root / name).read_bytes() == content for name, content in kept.items())
+        assert (root / "pseudonym.key").read_bytes() == key
+        slides = read_story(entry.folder).slides
+        assert [[group.kind for group in s.groups] for s in slides] == [[], ["side"], ["community"]]
         assert not (root / OLD_TOWN).exists()
     assert formats == {1, FORMAT}
 
