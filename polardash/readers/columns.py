@@ -12,7 +12,9 @@ from polardash.errors import InputError
 _WITHIN = "^((snippet|top_level_comment|data|node|legacy|attributes|record|public_metrics|stats)_)+"
 _POST = "(tweet|status|post|comment|message|msg|toot|reply)"
 _REPOST = "(retweet|repost|reblog|boost|forward|share)(e?d|ged)?"
-_WHO = "(author|user|account|owner|poster|sender|creator|commenter|from|profile|authormeta)"
+_WHO = (
+    "(author|user|account|owner|poster|sender|creator|commenter|speaker|from|by|profile|authormeta)"
+)
 HANDLE = f"({_WHO}{{0,2}}(screenname|username|handle|login|uniqueid|acct)|twitterhandle)"
 ACCOUNT_ID = f"(external)?{_WHO}{{1,2}}(channel)?(id|idstr|did|idvalue)"
 DISPLAY_NAME = f"{_WHO}{{1,2}}(display|full|nick)?name|displayname|nick(name)?"
@@ -22,7 +24,8 @@ _ACCOUNT = (
     DISPLAY_NAME,
     f"{_POST}({HANDLE}|{_WHO}|{DISPLAY_NAME})",
 )
-POST_ID = f"{_POST}?(id|idstr|uri)"
+_END = "(user|account|author|node|subreddit|channel|domain)?(name|id)?"
+POST_ID = f"{_POST}?(id|idstr|uri|cid)"
 _TIME = (
     "time",
     f"(parsed)?{_POST}?(created?|creation|publish(ed)?|posted|sent|taken)(at|on|time|date)?(utc|iso)?",
@@ -36,9 +39,9 @@ _KIND = (
 )
 # How a column's name begins if it says what a post refers to. The first that fits counts.
 RELATIONS = {
-    "target": f"(target|original|referenced|retweetorquote|recipient|receiver){_POST}?",
+    "target": f"(target|original|referenced?|retweetorquote|recipient|receiver){_POST}?",
     "reposted": f"(is)?({_REPOST}|rt|fwd){_POST}?(of|from)?",
-    "replied_to": f"((in|is)?(reply|replying|replied|response)(to)?|parent|to){_POST}?",
+    "replied_to": f"((in|is)?(reply|replying|replied|replies|response)(to|of)?|parent|to){_POST}?",
     "quoted": f"(is)?quoted?{_POST}?",
 }
 _ENDINGS = {
@@ -55,7 +58,7 @@ PARTS: dict[str, dict[str, Sequence[str]]] = {
         "author": (*_ACCOUNT, ACCOUNT_ID),
         "text": (
             "text",
-            f"{_POST}?(full|raw|rendered)?(text|content|body)(original|display)?",
+            f"{_POST}?(full|raw|rendered)?(text|content|body|message)(original|display)?",
             "tweet|message|comment|selftext|caption|desc|post",
             "texto|texte|testo|inhalt|kommentar|comentario|текст|(微博)?正文|(评论)?内容",
         ),
@@ -71,11 +74,11 @@ PARTS: dict[str, dict[str, Sequence[str]]] = {
     "edges": {
         "source": (
             "source",
-            "from|src|(source|from|fromnode)id|fromuser|(vertex|node|user)1|retweeter|sender|u",
+            f"from|src|(from|source){_END}|(vertex|node|user)1|retweeter|sender|u",
         ),
         "target": (
             "target",
-            "to|dst|(target|to|tonode)id|touser|(vertex|node|user)2|retweeted|receiver|recipient|v",
+            f"to|dst|(to|target){_END}|(vertex|node|user)2|retweeted|receiver|recipient|v",
         ),
         "weight": ("weight", "edgeweight", "count", "value", "n", "frequency", "retweets", "w"),
         "time": _TIME,
@@ -115,7 +118,7 @@ _KIND_WORDS = {
     QUOTE: "quot(e|ed|es|ing)(tweet|post|status|retweet)?",
     REPOST: "(retweet|repost|reblog|boost|share|forward|crosspost)(s|e?d|ged)?|rt",
     REPLY: "repl(y|ies|ied)(to)?|comments?|response|answer",
-    POST: "(original)?(post|tweet|status)|original|submission|message|mention(s|ed)?(in.*)?",
+    POST: "(original)?(post|tweet|status)|default|original|submission|message|mention.*",
 }
 _SIGNS = {
     **dict.fromkeys(("+", "positive", "pos", "agree", "agreement", "support", "trust"), 1.0),

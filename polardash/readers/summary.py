@@ -70,6 +70,9 @@ def _missing_parents(posts: Posts, tables: dict[str, pa.Table]) -> int:
 def _unknown_targets(posts: Posts, missing_parents: int) -> list[str]:
     notes = []
     replies, is_repost = np.count_nonzero(posts.kind & REPLY), posts.kind == REPOST
+    unnamed = np.count_nonzero((posts.kind & REPLY != 0) & (posts.target == NONE))
+    if replies and unnamed == replies and not missing_parents:
+        notes.append("No reply names the account that it answers, so the replies tie no accounts.")
     if missing_parents > _WORTH_A_NOTE * replies:
         notes.append(
             f"The parents of {missing_parents:,} of the {replies:,} replies are missing, so it is "

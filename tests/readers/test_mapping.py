@@ -208,6 +208,123 @@ LAYOUTS = {
         ),
         "reply",
     ),
+    "a column of answers beside that of parents": (
+        table(
+            tweet_id=ID,
+            author_id=HANDLE,
+            created_at=ISO,
+            text=WORDS,
+            response_tweet_id=ID.map({"k1a7": "k3c9", "k4d2": "k6f4"}),
+            in_response_to_tweet_id=only("reply", PARENT),
+        ),
+        "reply",
+    ),
+    "only a column of answers": (
+        table(
+            id=ID,
+            author=HANDLE,
+            time=ISO,
+            text=WORDS,
+            response_id=ID.map({"k1a7": "k3c9", "k4d2": "k6f4"}),
+        ),
+        "",
+    ),
+    "TikTok comments": (
+        table(
+            cid=ID,
+            uniqueId=HANDLE,
+            createTimeISO=ISO,
+            text=WORDS,
+            repliesToId=only("reply", PARENT),
+            replyCommentTotal=1,
+        ),
+        "reply",
+    ),
+    "Netvizz comments": (
+        table(
+            post_id="p",
+            post_by="Harbour page",
+            post_text="What do you think of the tram?",
+            post_published="2024-03-04T08:00:00Z",
+            comment_id=ID,
+            comment_by=HANDLE,
+            comment_message=WORDS,
+            comment_published=ISO,
+        ),
+        "",
+    ),
+    "Hacker News": (
+        table(id=ID, by=HANDLE, time=EPOCH, text=WORDS, parent=only("reply", PARENT)),
+        "reply",
+    ),
+    "ConvoKit": (
+        "\n".join(
+            map(
+                json.dumps,
+                records(
+                    lambda r: {
+                        "id": r.id,
+                        "speaker": r.handle,
+                        "conversation_id": "c",
+                        "reply-to": r.parent if r.kind == "reply" else None,
+                        "timestamp": r.time,
+                        "text": r.words,
+                    }
+                ),
+            )
+        ),
+        "reply",
+    ),
+    "Discord": (
+        json.dumps(
+            {
+                "channel": {"id": "1", "name": "tram"},
+                "messages": records(
+                    lambda r: {
+                        "id": r.id,
+                        "type": "Reply" if r.kind == "reply" else "Default",
+                        "timestamp": r.time,
+                        "content": r.words,
+                        "author": {"id": NUMBERS[r.handle], "name": r.handle, "nickname": r.name},
+                        "reference": {"messageId": r.parent} if r.kind == "reply" else None,
+                    }
+                ),
+            },
+            indent=1,
+        ),
+        "reply",
+    ),
+    "YouTube's API": (
+        json.dumps(
+            {
+                "kind": "youtube#commentListResponse",
+                "items": records(
+                    lambda r: {
+                        "kind": "youtube#comment",
+                        "id": r.id,
+                        "snippet": {
+                            "textOriginal": r.words,
+                            "authorDisplayName": f"@{r.handle}",
+                            "authorChannelId": {"value": NUMBERS[r.handle]},
+                            "publishedAt": r.time,
+                            "parentId": r.parent if r.kind == "reply" else None,
+                        },
+                    }
+                ),
+            }
+        ),
+        "reply",
+    ),
+    "edges named for their ends": (
+        table(
+            SOURCE_USER=HANDLE,
+            TARGET_USER=TARGET.fillna(HANDLE),
+            POST_ID=ID,
+            TIMESTAMP=ISO,
+            TYPE=KIND.replace("post", "repost"),
+        ),
+        ALL,
+    ),
     "nested JSON": ("\n".join(map(json.dumps, records(nested))), ALL),
     "replies within their parents": (tree(), "repost reply"),
     "v2's names with other ties": (
@@ -246,6 +363,7 @@ TIMES = {
         "created_at": ISO.where(ID != "k1a7", "1999-01-01T00:00:00Z"),
         "indexed_at": ISO,
     },
+    "a time ago and an exact column": {"time": "2 days ago", "time_parsed": EPOCH + 0.5},
     "Chinese": {"time": local("%Y年%m月%d日 %H:%M", "UTC")},
 }
 
@@ -294,6 +412,19 @@ def test_the_order_of_dates_can_be_given(order, format, write):
 )
 def test_a_mention_in_a_graph_is_no_repost(content, write):
     assert all_ties(read_dataset([write(content)])) == [["a", "b", "repost"], ["b", "c", "reply"]]
+
+
+def test_numbers_that_each_chat_counts_anew_tie_no_two_chats(write):
+    rows = "a,1,ann,x,\na,2,bob,y,1\nb,1,cy,z,\nb,3,dan,w,1\nb,4,eve,v,2\n"
+    data = read_dataset([write("chat,id,sender,message,reply_to_msg_id\n" + rows)])
+    assert all_ties(data) == [["bob", "ann", "reply"], ["dan", "cy", "reply"]]
+
+
+def test_two_people_of_one_name_stay_apart_by_their_ids(write):
+    data = read_dataset(
+        [write(table(name=NAME, author_name=NAME, author_id=HANDLE.map(NUMBERS), text=WORDS))]
+    )
+    assert data.handles.to_pylist() == ["Ann B", "Dan E", "Sam (8802)", "Sam (8803)"]
 
 
 def test_a_table_that_only_describes_authors_is_one_of_accounts(write):

@@ -94,7 +94,8 @@ def _post_tables(
     post_id, original, quoted = id_rows
     further = post_columns.encode(raw)
     stands_for = duplicates.same_posts(posts, raw, post_id, distinct, receipt)
-    finder = parents.Finder(post_id, stands_for, posts["author"], file)
+    venue = parents.numbering_venues(raw["id"], further.get("venue"))
+    finder = parents.Finder(post_id, stands_for, posts["author"], file, venue)
     parent = finder.find(original, posts["target"], _column(raw, "parent", NONE))
     parents.complete_from_parents(posts, parent, finder.find(quoted, posts["quoted"]))
     texts.complete_cut_reposts(posts, distinct)

@@ -79,7 +79,8 @@ def same_posts(
         example = pc.min(raw["id"].take(shared))
         receipt.notes.append(
             f"Different posts have the same id ({len(shared):,} ids, such as “{example}”). All "
-            "are kept. A reply or repost that names such an id means the post in its own file."
+            "are kept. A reply or repost that names such an id means the post in its own file or "
+            "chat, and where that leaves a choice, none."
         )
     return stands_for
 

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from polardash.core.dataset import NONE, QUOTE, REPLY, REPOST
+from polardash.readers.assembly.post_columns import Column
 from polardash.readers.cells import TEXT
 from polardash.readers.collection import FURTHER
 from polardash.readers.table import as_dictionary
@@ -39,6 +40,13 @@ def rows_of_ids(raw: pa.Table) -> list[np.ndarray]:
     return np.split(rows.fill_null(NONE).to_numpy(), 3)
 
 
+def numbering_venues(ids: pa.ChunkedArray, venue: Column | None) -> np.ndarray | None:
+    """Each post's chat or channel, if ids are small numbers, which each may count anew."""
+    if venue is None or not pc.all(pc.match_substring_regex(ids, r"^\d{1,9}$")).as_py():
+        return None
+    return venue.code
+
+
 class Finder:
     """Finds posts by id. Of several, it takes that of the same file, or else of the named author.
 
@@ -46,9 +54,14 @@ class Finder:
     """
 
     def __init__(
-        self, ids: np.ndarray, stands_for: np.ndarray, author: np.ndarray, file: np.ndarray
+        self,
+        ids: np.ndarray,
+        stands_for: np.ndarray,
+        author: np.ndarray,
+        file: np.ndarray,
+        venue: np.ndarray | None,
     ) -> None:
-        self.ids, self.author, self.file = ids, author, file
+        self.ids, self.author, self.file, self.venue = ids, author, file, venue
         self.kept = np.append(stands_for, np.int32(NONE))
         self.is_shared = np.zeros(len(ids) + 1, bool)
         self.is_shared[ids[self.kept[ids] != stands_for]] = True
@@ -59,14 +72,19 @@ class Finder:
     ) -> np.ndarray:
         """`before` has the rows that an earlier import found, which stand."""
         found = self.kept[wanted]
+        marks = [(self.author, named), (self.file, self.file)]
+        if self.venue is not None:
+            marks.append((self.venue, self.venue))
         if len(unsure := np.flatnonzero(self.is_shared[wanted])):
             found[unsure] = NONE
-            for theirs, ours in ((self.author, named), (self.file, self.file)):
+            for theirs, ours in marks:
                 only = self._only(theirs, wanted[unsure], ours[unsure])
                 found[unsure] = np.where(only == NONE, found[unsure], only)
             if before is not None:
                 known = unsure[before[unsure] != NONE]
                 found[known] = self.kept[before[known]]
+        if self.venue is not None and self.is_shared.any():
+            found[self.venue[found] != self.venue] = NONE
         found[found == np.arange(len(found), dtype=np.int32)] = NONE
         return found
 

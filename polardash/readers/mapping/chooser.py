@@ -43,7 +43,8 @@ class Chooser:
 def choose_kind(chooser: Chooser, *patterns: str) -> None:
     """A column that calls every row a plain post says nothing, except in an edge list."""
     says_nothing = {None} if "source" in chooser.parts else {None, POST}
-    chooser.take_own("kind")
+    if "kind" in chooser.table and set(map(kind_of, chooser.evidence.sample("kind"))) != {None}:
+        chooser.take_own("kind")
     for name in chooser.free(*patterns):
         words = chooser.evidence.sample(name)
         if len(words) <= _MOST_KINDS and set(map(kind_of, words)) - says_nothing:
@@ -70,6 +71,9 @@ def choose_time(chooser: Chooser) -> None:
     if not dated:
         return
     if "time" not in parts:
+        # A comment's row may also have the time of the post that it is under.
+        if any(name.startswith("comment") for name in dated):
+            dated = [name for name in dated if not name.startswith("post_")]
         if share(dated[0], _HAS_CLOCK) < 0.5:
             dated += _unnamed_times(chooser)
         alike = [dated[0], *(name for name in dated[1:] if _same_days(chooser, dated[0], name))]

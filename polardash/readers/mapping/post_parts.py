@@ -72,7 +72,11 @@ def _choose_author(chooser: Chooser) -> None:
         chooser.take("author", candidates)
         return
     ids = {*named(candidates, ACCOUNT_ID), *chooser.holding(NUMBER, candidates)}
-    candidates.sort(key=lambda name: (name in ids, name not in handles))
+    # A comment's row may also name the author of the post that it is under.
+    varied = max(map(evidence.variety, candidates), default=0)
+    candidates.sort(
+        key=lambda name: (name in ids, evidence.variety(name) < varied / 2, name not in handles)
+    )
     unnamed = [n for n in chooser.free() if n not in candidates and _may_be_author(chooser, n)]
     targets = _named_accounts(chooser)
     found = {name: evidence.found(targets, name) for name in (*candidates, *unnamed)}
@@ -84,10 +88,10 @@ def _choose_author(chooser: Chooser) -> None:
     if chooser.parts.get("text"):
         # With no such sign, it must at least vary as authors do, and not as ids do.
         enough = min(_FEWEST_AUTHORS, len(chooser.table) / 2)
-        varied = [name for name in unnamed if evidence.variety(name) >= enough]
-        varied = [name for name in varied if evidence.share(name, r".*\d+\D+\d|\w?\d+$") < 0.5]
-        varied.sort(key=lambda name: (-evidence.share(name, "@"), evidence.variety(name)))
-        chooser.take("author", varied)
+        others = [name for name in unnamed if evidence.variety(name) >= enough]
+        others = [name for name in others if evidence.share(name, r".*\d+\D+\d|\w?\d+$") < 0.5]
+        others.sort(key=lambda name: (-evidence.share(name, "@"), evidence.variety(name)))
+        chooser.take("author", others)
 
 
 def _may_be_author(chooser: Chooser, name: str) -> bool:

@@ -32,7 +32,10 @@ def read_posts(table: Table, parts: dict[str, str], clock: Clock, into: Collecti
         parse_kinds(table, parts, unknown=None)
     cells.parse_numbers(table, "likes", -LARGEST_COUNT, LARGEST_COUNT, "a count")
     if "author_id" in table:
-        into.add_aliases(_ids(table, "author_id"), table["author"])
+        numbers = _ids(table, "author_id")
+        if pc.any(pc.match_substring(table["author"], " ")).as_py():
+            table.columns["author"] = _told_apart(table["author"], numbers)
+        into.add_aliases(numbers, table["author"])
 
     written = _written(table, parts)
     texts = cells.text(written.dictionary)
@@ -76,6 +79,16 @@ def read_posts(table: Table, parts: dict[str, str], clock: Clock, into: Collecti
         likes=table["likes"],
     )
     into.posts.append(posts)
+
+
+def _told_apart(names: pa.Array, ids: pa.Array) -> pa.Array:
+    """Unlike a handle, a display name may be several people's. Each then gets their id."""
+    pairs = pa.table({"name": pc.utf8_lower(names), "id": ids})
+    uses = pairs.group_by("name").aggregate([("id", "count_distinct")])
+    shared = uses.filter(pc.field("id_count_distinct") > 1)["name"].drop_null()
+    opening, closing, nothing = (pa.scalar(mark, cells.TEXT) for mark in (" (", ")", ""))
+    marked = pc.binary_join_element_wise(names, opening, ids, closing, nothing)
+    return pc.if_else(pc.is_in(pc.utf8_lower(names), shared), pc.coalesce(marked, names), names)
 
 
 def _known_kinds(words: pa.Array) -> pa.Array:

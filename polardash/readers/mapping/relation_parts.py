@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,6 +13,8 @@ from polardash.readers.columns import RELATIONS, WELL_KNOWN, kind_of, named, rel
 from polardash.readers.mapping.chooser import Chooser
 from polardash.readers.mapping.evidence import MOSTLY
 from polardash.readers.mapping.post_text import split_repost
+from polardash.readers.mapping.times import roughly
+from polardash.readers.table import flags
 
 # Among the ways to name an account, the order of trust.
 _ACCOUNT_FORMS = ("handle", "", "account_id", "name")
@@ -40,7 +43,8 @@ def choose_relations(chooser: Chooser) -> None:
         chooser.take(part, accounts)
         spare = [name for name in offered[relation, "account_id"] if name != parts.get(part)]
         chooser.take(f"{relation}_author_id", spare)
-        ids = sorted(offered[relation, "post"], key=lambda n: evidence.share(n, r"\d\.\d+[eE]\+"))
+        ids = [name for name in offered[relation, "post"] if not _names_later_posts(chooser, name)]
+        ids.sort(key=lambda name: (evidence.share(name, r"\d\.\d+[eE]\+"), "to" not in name))
         chooser.take(f"{relation}_id", ids)
         chooser.take(f"is_{relation}", offered[relation, "flag"])
     whole_first = ".*extended.*", ".*full.*", ".*"
@@ -82,11 +86,24 @@ def find_unnamed_relations(chooser: Chooser) -> None:
         is_number = evidence.share(name, _SMALL_NUMBER) > 0.5
         # Any count is found among small ids. Unlike parents, counts fill a column, and repeat.
         may_count = is_number and (rows == len(chooser.table) or evidence.variety(name) < rows / 5)
-        if parts.get("id") and not may_count and _names_others(chooser, name, parts["id"], 0):
+        is_id = parts.get("id") and not may_count and _names_others(chooser, name, parts["id"], 0)
+        if is_id and not _names_later_posts(chooser, name):
             part = "reposted_id" if _copies_parent(chooser, name) else "replied_to_id"
             chooser.take("target_id" if parts.get("kind") else part, [name])
         elif not is_number and _names_others(chooser, name, parts["author"], 0.2):
             chooser.take("replied_to" if _opens_with(chooser, name) else "target_author", [name])
+
+
+def _names_later_posts(chooser: Chooser, name: str) -> bool:
+    """Some tables list a post's answers. A parent is never younger than its child."""
+    parts, names = chooser.parts, chooser.evidence.names
+    if not (parts.get("id") and parts.get("time")):
+        return False
+    others = pc.index_in(names(name), names(parts["id"]), skip_nulls=True)
+    rows = np.flatnonzero(flags(pc.is_valid(others)))
+    rows, times = rows[:: 1 + len(rows) // 200], chooser.table.columns[parts["time"]]
+    gaps = roughly(times.take(others.take(rows))) - roughly(times.take(rows))
+    return bool((gaps > 0).sum() > (gaps <= 0).sum())
 
 
 def _names_others(chooser: Chooser, name: str, own: str, most_own: float) -> bool:
