@@ -1,4 +1,7 @@
-"""The core study from an empty workspace, as whole processes."""
+"""The core study from an empty workspace, as whole processes, on real prose.
+
+POLARDASH_PLANTED_WORDS=1 measures it on the generator's made-up words instead.
+"""
 
 from benchmarks.harness import Bench, Run, typical
 

@@ -1,4 +1,4 @@
-"""Importing JSON against merely loading it with pandas, and the server's memory in an upload."""
+"""What a broken row costs a CSV, JSON against merely loading it, and an upload's memory."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import requests
 
-from benchmarks.harness import POLARDASH, REFERENCE, Bench, timed
+from benchmarks.harness import POLARDASH, REFERENCE, Bench, timed, typical
 
 POSTS = 200_000
 UPLOAD_BYTES, SLICE_BYTES = 2 << 30, 16 << 20
@@ -28,9 +28,23 @@ _ACCOUNT = re.compile(r'("(?:screen_name|username|author_id)": ?"\w*|did:plc:)')
 
 
 def run(bench: Bench) -> None:
+    broken_row(bench)
     for name in SAMPLES:
         compare(name, bench.folder)
     upload(bench.folder)
+
+
+def broken_row(bench: Bench) -> None:
+    whole, broken = bench.files["posts"], bench.folder / "broken.csv"
+    header, _, rows = whole.read_bytes().partition(b"\n")
+    broken.write_bytes(header + b'\n1,ann,2024-01-01,post,,,"never closed\n' + rows)
+    sound, spoiled = (
+        typical([bench.polardash("reading", "import", "csv", path, "--replace") for _ in range(3)])
+        for path in (whole, broken)
+    )
+    broken.unlink()
+    ratio = spoiled.seconds / sound.seconds
+    bench.report("import with an unclosed quote", spoiled.seconds, f"{ratio:.2f} of the sound file")
 
 
 def compare(name: str, folder: Path) -> None:

@@ -28,6 +28,7 @@ _UNSEEN = "".join(
     for code in (*range(0x3001), 0xFEFF)
     if chr(code).isspace() or unicodedata.category(chr(code)) in ("Cc", "Cf")
 )
+_MAY_BE_UNSEEN = (np.arange(256) <= 32) | (np.arange(256) >= 127)
 _DELETED = [f"{start}[{word}]" for start in ("", "u/", "/u/") for word in ("deleted", "removed")]
 _DECIMAL_POINT = re.compile(r"[-+]?(\d+|\d{1,3}(,\d{3})+)?(\.\d*)?([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)?(,\d*)?([eE][-+]?\d+)?")
@@ -37,9 +38,19 @@ def text(cells: pa.Array) -> pa.Array:
     """Trimmed text, with null for an empty cell."""
     if pa.types.is_floating(cells.type):
         cells = per_distinct(cells, lambda numbers: pa.array(map(cell_text, numbers), TEXT))
-    cells = cells.cast(TEXT)
-    trimmed = _shortened(cells, pc.utf8_trim(cells, _UNSEEN))
-    return missing_where(trimmed, pc.equal(trimmed, ""))
+    cells = trimmed(cells.cast(TEXT))
+    return missing_where(cells, pc.equal(cells, ""))
+
+
+def trimmed(cells: pa.Array) -> pa.Array:
+    """The cells themselves if there is nothing to take off their ends, which spares a copy."""
+    offsets, content = raw_bytes(cells)
+    if not len(content):
+        return cells
+    first, last = (content.take(ends, mode="clip") for ends in (offsets[:-1], offsets[1:] - 1))
+    doubtful = cells.filter(_MAY_BE_UNSEEN[first] | _MAY_BE_UNSEEN[last])
+    is_clean = pc.utf8_trim(doubtful, _UNSEEN).equals(doubtful)
+    return cells if is_clean else pc.utf8_trim(cells, _UNSEEN)
 
 
 def distinct_texts(cells: pa.Array) -> pa.DictionaryArray:
@@ -51,11 +62,6 @@ def distinct_texts(cells: pa.Array) -> pa.DictionaryArray:
     if values.null_count:
         indices = pc.if_else(pc.is_valid(values).take(indices), indices, None)
     return pa.DictionaryArray.from_arrays(indices, values.fill_null(""))
-
-
-def _shortened(cells: pa.Array, trimmed: pa.Array) -> pa.Array:
-    """The cells themselves if trimming took nothing off, so that no copy stays in memory."""
-    return cells if trimmed.equals(cells) else trimmed
 
 
 def missing_where(cells: pa.Array, mask: pa.Array) -> pa.Array:
@@ -107,6 +113,8 @@ def normalised(cells: pa.Array, form: Literal["NFC", "NFKC"]) -> pa.Array:
 def raw_bytes(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """Where each text begins and the last ends, and the bytes of them all. Neither is a copy."""
     _, offsets, content = cells.buffers()
+    if not len(cells):
+        return np.zeros(1, np.int64), np.zeros(0, np.uint8)
     starts = np.frombuffer(offsets, np.int64)[cells.offset : cells.offset + len(cells) + 1]
     return starts, np.frombuffer(content or b"", np.uint8)
 
@@ -129,8 +137,9 @@ def is_damaged(ids: pa.Array) -> pa.Array:
 
 def account_name(cells: pa.Array) -> pa.Array:
     names = normalised(identifier(cells), "NFKC")
-    names = _shortened(names, pc.utf8_ltrim(names, "@" + _UNSEEN))
-    if pc.any(pc.or_(pc.starts_with(names, "u/"), pc.starts_with(names, "/u/"))).as_py():
+    if pc.any(pc.starts_with(names, "@")).as_py():
+        names = pc.utf8_ltrim(names, "@" + _UNSEEN)
+    if pc.any(pc.starts_with(names, "u/")).as_py() or pc.any(pc.starts_with(names, "/")).as_py():
         names = pc.replace_substring_regex(names, "^/?u/", "")
     return missing_where(names, pc.is_in(names, pa.array(["", *_DELETED])))
 

@@ -31,14 +31,17 @@ def assemble(gathered: Collection) -> dict[str, pa.Table]:
     names |= {name: follows[name] for name in follows.column_names} | {"account": listed["account"]}
     with ThreadPoolExecutor(1) as pool:
         spelled = pool.submit(accounts.spell, names)
+        del names, follows
+        raw = raw.drop_columns(["author", "target", "quoted"])
+        if len(raw) > _SIDE_BY_SIDE_ROWS:
+            spelled.result()
+            release_memory(len(raw))
         id_rows = pool.submit(parents.rows_of_ids, raw.select(_IDS))
         if len(raw) > _SIDE_BY_SIDE_ROWS:
             id_rows.result()
-        del names, follows
-        raw = raw.drop_columns(["author", "target", "quoted"])
-        release_memory(len(raw))
-        written, raw = [raw["text"]], raw.drop_columns("text")
-        distinct, text = texts.number_texts(written.pop())
+            release_memory(len(raw))
+        written, raw = raw["text"].chunks, raw.drop_columns("text")
+        distinct, text = texts.number_texts(written)
         mentioning, mentioned = texts.mentions(distinct)
         release_memory(len(raw))
         known = accounts.known_ids(aliases, listed)

@@ -39,7 +39,7 @@ class Column:
 
 def encode(raw: pa.Table) -> dict[str, Column]:
     names = sorted(name for name in raw.column_names if name.startswith(FURTHER))
-    return {name.removeprefix(FURTHER): Column(*number_texts(raw[name])) for name in names}
+    return {name.removeprefix(FURTHER): Column(*number_texts(raw[name].chunks)) for name in names}
 
 
 def merge(columns: dict[str, Column], stands_for: np.ndarray, is_new: np.ndarray) -> None:
@@ -89,7 +89,7 @@ def _add_by_id(columns: dict[str, Column], table: Table, ids: pa.Array, receipt:
     listed, id_code = sorted_codes(table["id"])
     place = pc.index_in(ids, listed).fill_null(NONE).to_numpy()
     for name in [name for name in table.columns if name != "id"]:
-        values, code = number_texts(pa.chunked_array([table[name]]))
+        values, code = number_texts([table[name]])
         by_id = np.full(len(listed) + 1, NONE, np.int32)
         np.maximum.at(by_id, id_code, code)
         if conflicts := len(np.unique(id_code[(code != NONE) & (code != by_id[id_code])])):

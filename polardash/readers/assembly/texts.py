@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from polardash.core.dataset import NONE, REPOST
 from polardash.readers.cells import TEXT, normalised, raw_bytes
-from polardash.readers.table import flags
+from polardash.readers.table import flags, release_memory
 
 _JOINING_BYTES = np.array([chr(byte).isalnum() or chr(byte) in "_/@" for byte in range(256)])
 # Where a text is cut in the middle of a name, what is left names no one.
@@ -21,23 +21,35 @@ _CUT_END = re.compile(r"\S*\s*(…|\.\.\.)$")
 _TELLING_START = 20
 
 
-def number_texts(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
-    """A column of dictionaries as its sorted distinct texts, and each row's number (or NONE)."""
-    used, places, offset = [], [], 0
-    for chunk in column.chunks:
-        dictionary, renumbered = in_use(chunk.dictionary, chunk.indices.fill_null(NONE).to_numpy())
-        place = renumbered[chunk.indices.fill_null(NONE).to_numpy()]
-        places.append(np.where(place == NONE, place, place + offset))
-        used.append(dictionary)
-        offset += len(dictionary)
-    texts = normalised(used[0] if len(used) == 1 else pa.concat_arrays(used), "NFC")
+def number_texts(chunks: list[pa.DictionaryArray]) -> tuple[pa.Array, np.ndarray]:
+    """A column as its sorted distinct texts, and each row's number (or NONE).
+
+    It empties `chunks`, so that the texts are never in memory more than twice.
+    """
+    texts, place = _in_one_array(chunks)
+    texts = normalised(texts, "NFC")
+    release_memory(len(place))
     # They are nearly all distinct, so sorting finds the repeats without a hash table's copy.
     order = pc.sort_indices(texts).to_numpy()[: len(texts) - texts.null_count]
     code = np.full(len(texts) + 1, NONE, np.int32)
     texts = texts.take(order)
+    release_memory(len(place))
     first = np.r_[True, flags(pc.not_equal(texts[1:], texts[:-1]))][: len(texts)]
     code[order] = np.cumsum(first) - 1
-    return texts if first.all() else texts.filter(first), code[np.concatenate(places)]
+    return texts if first.all() else texts.filter(first), code[place]
+
+
+def _in_one_array(chunks: list[pa.DictionaryArray]) -> tuple[pa.Array, np.ndarray]:
+    used, places, offset = [], [], 0
+    for chunk in chunks:
+        codes = chunk.indices.fill_null(NONE).to_numpy()
+        dictionary, renumbered = in_use(chunk.dictionary, codes)
+        places.append(np.where(renumbered == NONE, renumbered, renumbered + offset)[codes])
+        used.append(dictionary)
+        offset += len(dictionary)
+    chunks.clear()
+    used = [dictionary for dictionary in used if len(dictionary)] or [pa.array([], TEXT)]
+    return used[0] if len(used) == 1 else pa.concat_arrays(used), np.concatenate(places)
 
 
 def in_use(texts: pa.Array, codes: np.ndarray) -> tuple[pa.Array, np.ndarray]:
