@@ -51,7 +51,7 @@ def _in_folder(model: Model, folder: Path) -> list[Path]:
     for name in model.files:
         if not (home / name).is_file():
             raise InputError(
-                f"{home / name} is missing. Fetch it with: hf download {model.repository} "
+                f"{home / name} is missing.\nFetch it with: hf download {model.repository} "
                 f"{' '.join(model.files)} --revision {model.revision} --local-dir {home}"
             )
     return [home / name for name in model.files]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from polardash.catalog import PAGES, find_panel
 from polardash.core.captions import describe, subtitle
 from polardash.core.panel import Answer, Panel
-from polardash.errors import InputError, Unavailable
+from polardash.errors import InputError, Unavailable, for_the_browser
 from polardash.presenting.presentation import Presentation
 from polardash.store.story import Slide
 
@@ -71,7 +71,7 @@ def answer_slide(shown: Presentation, slide: Slide) -> Finding:
             describe(study) * panel.obeys_filter,
         )
     except (Unavailable, InputError) as reason:
-        return Finding(slide, panel, None, str(reason))
+        return Finding(slide, panel, None, for_the_browser(reason))
 
 
 def story_findings(shown: Presentation, everything: bool = False) -> list[Finding]:

@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 from polardash.catalog import PANELS, find_panel
 from polardash.core.captions import titled_figure
 from polardash.core.selection import Selection
-from polardash.errors import InputError, PolardashError
+from polardash.errors import InputError, PolardashError, for_the_browser
 from polardash.presenting.presentation import Presentation, mask_for
 from polardash.presenting.public import split_entries
 from polardash.report.downloads import export_file
@@ -30,7 +30,7 @@ def add_routes(server: flask.Flask, library: Library) -> None:
 
     @server.errorhandler(PolardashError)
     def explain(error: PolardashError) -> flask.Response:
-        return flask.Response(str(error), 400, mimetype="text/plain")
+        return flask.Response(for_the_browser(error), 400, mimetype="text/plain")
 
     @server.route("/download/<name>.<ending>")
     def download(name: str, ending: str) -> flask.Response:

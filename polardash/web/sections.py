@@ -12,7 +12,7 @@ from polardash.charts.markup import drawing_html
 from polardash.core.captions import subtitle
 from polardash.core.panel import Answer, Choice, Page, Panel
 from polardash.core.study import Pending, Study
-from polardash.errors import InputError, NothingToSay, Unavailable
+from polardash.errors import InputError, NothingToSay, Unavailable, for_the_browser
 from polardash.store.story import Slide
 from polardash.web.canvases import canvas
 from polardash.web.library import View
@@ -56,7 +56,8 @@ def outcome_of(view: View, panel: Panel, slide: Slide | None = None) -> Outcome:
     except Pending as pending:
         return Outcome(view, panel, pending=pending)
     except (Unavailable, InputError) as reason:
-        return Outcome(view, panel, problem=str(reason), silent=isinstance(reason, NothingToSay))
+        problem = for_the_browser(reason)
+        return Outcome(view, panel, problem=problem, silent=isinstance(reason, NothingToSay))
     except Exception as error:
         _log.exception("The panel “%s” failed", panel.title)
         return Outcome(view, panel, problem=f"This panel failed. {error}", failed=True)

@@ -82,7 +82,7 @@ def test_the_pinned_revision_is_fetched_once(hub):
 
 def test_a_folder_with_missing_or_damaged_files_is_explained(tmp_path, monkeypatch):
     monkeypatch.setenv(files.FOLDER_VARIABLE, str(tmp_path))
-    with pytest.raises(InputError, match=r"config\.json is missing.*hf download"):
+    with pytest.raises(InputError, match=r"config\.json is missing\.\n.*hf download"):
         ToxicityModel()
     (home := tmp_path / TOXIC_BERT.repository).mkdir(parents=True)
     for name in TOXIC_BERT.files:

@@ -19,12 +19,15 @@ def graph(data: Dataset, relation: str) -> Graph:
 
 def no_ties(data: Dataset, relation: str) -> Unavailable:
     others = [name for name in RELATIONS if name != relation and len(data.ties(name).post)]
-    advice = "Import posts with the columns kind and target_author, or an edge list."
-    if others:
+    advice = "Add posts that say whom they repost or answer, or an edge list, on the Data page."
+    if data.facts.receipt.get("missing_parents") and not len(data.ties("reply").post):
         advice = (
-            f"It does have {' and '.join(RELATIONS[name] for name in others)}: choose them under "
-            f"Method, or with --relation {others[0]}."
+            "The parents of its replies are missing, so it is not known whom they answer. Add the "
+            "posts and comments that they reply to on the Data page."
         )
+    elif others:
+        nouns = " and ".join(RELATIONS[name] for name in others)
+        advice = f"It does have {nouns}: choose them under Method."
         advice += "" if "repost" in others else " Unlike reposts, they do not mean agreement."
     return Unavailable(f"This data set has no {RELATIONS[relation]} between accounts. {advice}")
 

@@ -41,5 +41,5 @@ FEATURE = Feature(
     signals=(TOPIC,),
     options=("aggregate", "share_of", "topics_by", "topics_as", "map_colour", "near"),
     edits={"topics": edit},
-    check=lambda data, settings: find_accounts(data, settings.leaders, "--leaders"),
+    check=lambda data, settings: find_accounts(data, settings.leaders, "Leaders"),
 )

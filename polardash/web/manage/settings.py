@@ -19,14 +19,17 @@ class Field:
     choices: Mapping[str, str] | None = None
 
 
-def _as_in_the_filter_bar(name: str) -> Field:
+def _as_in_the_filter_bar(name: str, label: str = "") -> Field:
     control = next(one for one in fields(Settings) if one.name == name).metadata["control"]
-    return Field(control.label, choices={str(key): text for key, text in control.choices.items()})
+    choices = {str(key): text for key, text in control.choices.items()}
+    return Field(label or control.label, choices=choices)
 
 
 FIELDS = {
     "relation": _as_in_the_filter_bar("relation"),
     "method": _as_in_the_filter_bar("method"),
+    "camps": _as_in_the_filter_bar("camps"),
+    "topic_model": _as_in_the_filter_bar("topic_model", "Topics by"),
     "left": Field("Anchors for Left", "Accounts or label values: a, b"),
     "right": Field("Anchors for Right", "Accounts or label values: c, d"),
     "labels": Field("Column that gives sides", "party"),
@@ -34,6 +37,7 @@ FIELDS = {
     "language": Field("Language", "Detected, or codes: de, en"),
     "stop_words": Field("Extra stop words", "rt, via"),
     "hostility": Field("Hostility from", "lexicon, model (a 440 MB download) or a column"),
+    "post_labels": Field("Column that labels posts", "stance"),
     "seed": Field("Seed", "0"),
 }
 

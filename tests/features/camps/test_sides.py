@@ -122,6 +122,6 @@ def test_reposted_links_are_no_independent_evidence():
 
 def test_replies_are_never_taken_for_endorsement_unasked():
     replies = EDGES.set_axis(["author", "target_author"], axis=1).assign(kind="reply")
-    with pytest.raises(PolardashError, match=r"no reposts.*--relation reply"):
+    with pytest.raises(PolardashError, match=r"no reposts.*does have replies"):
         polardash.load(replies).summary()
     assert polardash.load(replies, relation="reply").summary()["nodes"] == 200

@@ -1,6 +1,7 @@
 """The panels that say what was imported."""
 
 import pandas as pd
+import pytest
 
 import polardash
 from tests.support import EXAMPLES
@@ -18,5 +19,9 @@ def test_comments_without_their_parents_are_told_what_is_missing(write):
         f'"subreddit": "town", "link_id": "t3_p", "parent_id": "t1_gone{n}"}}\n'
         for n in range(30)
     )
-    finding = polardash.load(write(comments, "comments.ndjson")).finding("inputs")
+    conversation = polardash.load(write(comments, "comments.ndjson"))
+    for relation in ("repost", "reply"):
+        with pytest.raises(polardash.PolardashError, match="parents of its replies are missing"):
+            conversation.table("edges", relation=relation)
+    finding = conversation.finding("inputs")
     assert "The parents of 30 replies are missing" in finding and "network" not in finding
