@@ -3,7 +3,7 @@ FROM python:3.11-slim
 # Chromium paints the charts of PowerPoint slides. Its version follows Debian's security updates.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends chromium \
+    && apt-get install --yes --no-install-recommends chromium fonts-noto-color-emoji \
     && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /app

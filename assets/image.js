@@ -14,12 +14,19 @@
       reader.readAsDataURL(blob);
     });
 
-  // An SVG image loads nothing by itself, so the fonts go inside it.
-  async function styles() {
+  const isNeeded = (rule, letters) =>
+    !rule.style?.unicodeRange ||
+    [...rule.style.unicodeRange.matchAll(/U\+(\w+)-(\w+)/gi)].some(([, low, high]) =>
+      letters.some((letter) => parseInt(low, 16) <= letter && letter <= parseInt(high, 16)),
+    );
+
+  // An SVG image loads nothing by itself, so the fonts of the panel's scripts go inside it.
+  async function styles(panel) {
+    const letters = [...new Set(panel.textContent)].map((letter) => letter.codePointAt(0));
     let css = "";
     for (const sheet of document.styleSheets) {
-      let text = [...sheet.cssRules].map((rule) => rule.cssText).join("\n");
-      for (const [, path] of text.matchAll(/url\("([^"]+\.woff2)"\)/g)) {
+      let text = [...sheet.cssRules].filter((rule) => isNeeded(rule, letters)).map((rule) => rule.cssText).join("\n");
+      for (const [, path] of text.matchAll(/url\("([^"]+\.(?:woff2|otf))"\)/g)) {
         const font = await fetch(new URL(path, sheet.href));
         text = text.replace(path, await dataUrl(await font.blob()));
       }
@@ -51,7 +58,7 @@
     document.body.append(copy);
     const { offsetWidth: width, offsetHeight: height } = copy;
     copy.remove();
-    copy.prepend(Object.assign(document.createElement("style"), { textContent: await styles() }));
+    copy.prepend(Object.assign(document.createElement("style"), { textContent: await styles(panel) }));
     // XML has no place for the control characters that a post may hold.
     const content = new XMLSerializer().serializeToString(copy).replace(/[\x00-\x08\x0b\x0c\x0e-\x1f]/g, "");
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">

@@ -13,6 +13,10 @@ def text_width(text: str, size: float) -> float:
     """An estimate, in pixels, for the interface's typeface."""
 
     def ems(letter: str) -> float:
+        if unicodedata.category(letter) in ("Mn", "Cf", "Sk"):  # Marks, joiners and skin tones.
+            return 0.0
+        if unicodedata.category(letter) == "So":
+            return 1.3
         if unicodedata.east_asian_width(letter) in "WF":
             return 1.0
         if letter in _NARROW or letter in _WIDE:

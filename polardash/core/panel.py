@@ -60,13 +60,15 @@ class DateRanges:
 class Action:
     """A button that changes the user's work `name`, through its feature's `edits`.
 
-    The form sends `fields`, and what the user puts in `inputs`.
+    The form sends `fields`, and what the user puts in `inputs`. With the `store` "story",
+    it changes the story instead, as the name of a topic does.
     """
 
     name: str
     label: str
     fields: Mapping[str, str]
     inputs: tuple[Choice | Search, ...] = ()
+    store: str = "work"
 
 
 @dataclass(frozen=True)

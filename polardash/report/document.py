@@ -1,6 +1,5 @@
 """The report: one HTML file that holds its own charts, fonts and script, and makes no request."""
 
-import base64
 import re
 from typing import Any
 
@@ -18,6 +17,7 @@ from polardash.features.topics.signals import TOPIC
 from polardash.presenting.presentation import Presentation
 from polardash.report import methods
 from polardash.report.findings import Finding, answer_slide, story_findings
+from polardash.report.fonts import with_fonts
 from polardash.resources import ASSETS
 from polardash.store.story import Slide
 
@@ -29,6 +29,8 @@ _TEMPLATES = environment("polardash.report")
 _TEMPLATES.filters["unclickable"] = lambda text: re.sub(
     r"[^.]*\b([Cc]lick|Drag)\b[^.]*\.", "", text
 )
+
+_STYLES = "/* styles */"
 
 
 def html_report(shown: Presentation, everything: bool = False) -> bytes:
@@ -64,14 +66,16 @@ def html_report(shown: Presentation, everything: bool = False) -> bytes:
         settings=methods.settings_used(shown),
         commands=methods.reproduction(shown, everything),
         methods=methods,
-        styles=_styles(),
+        styles=_STYLES,
         plotly=get_plotlyjs(),
         # No text in a figure can then close the script element that holds it.
         figures=orjson.dumps(figures, option=orjson.OPT_SERIALIZE_NUMPY)
         .decode()
         .replace("<", "\\u003c"),
     )
-    return page.encode()
+    # Plotly's own source has letters of many scripts.
+    shown = page.replace(get_plotlyjs(), "")
+    return page.replace(_STYLES, with_fonts(_styles(), shown), 1).encode()
 
 
 def _close_ups(shown: Presentation) -> list[tuple[str, str]]:
@@ -91,12 +95,5 @@ def _largest(shown: Presentation, signal: Category) -> list[Option]:
 
 
 def _styles() -> str:
-    def embedded(match: re.Match[str]) -> str:
-        font = base64.b64encode((ASSETS / match[1]).read_bytes()).decode()
-        return f'url("data:font/woff2;base64,{font}")'
-
-    css = "".join(
-        (ASSETS / f"{name}.css").read_text("utf-8")
-        for name in ("theme", "controls", "panels", "time", "topics")
-    )
-    return re.sub(r'url\("(fonts/[^"]+)"\)', embedded, css)
+    sheets = ("theme", "writing", "controls", "panels", "time", "topics")
+    return "".join((ASSETS / f"{name}.css").read_text("utf-8") for name in sheets)

@@ -1,8 +1,9 @@
 """Figures as PNG and SVG files. Kaleido has a Chrome browser on this machine paint them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import kaleido
 from choreographer.browsers import Chromium
@@ -10,6 +11,7 @@ from choreographer.errors import ChromeNotFoundError
 
 from polardash.charts.plots import Figure
 from polardash.errors import PolardashError
+from polardash.report.fonts import font_configuration
 
 WIDTH = 1000
 
@@ -22,6 +24,9 @@ class _OfflineChromium(Chromium):
             "--disable-background-networking",
             "--host-resolver-rules=MAP * ~NOTFOUND",
         ]
+
+    def get_env(self) -> MutableMapping[str, str]:
+        return {**super().get_env(), **font_configuration(Path(self.tmp_dir.path))}
 
 
 def paint(figures: list[Figure], format: str = "png") -> list[bytes]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from dataclasses import replace
 from typing import Any
 
@@ -222,9 +223,17 @@ def _write(
             align,
             Pt(size / 2 * (len(frame.paragraphs) > 1)),
         )
+        if _runs_from_the_right(paragraph.text):
+            paragraph._p.get_or_add_pPr().set("rtl", "1")
         for font in (paragraph.font, *(run.font for run in paragraph.runs)):
             font.size, font.name, font.bold = Pt(size), "Georgia" if serif else "Arial", serif
             font.color.rgb = RGBColor.from_string(color[1:])
+
+
+def _runs_from_the_right(text: str) -> bool:
+    """By its first letter, as a browser decides."""
+    directions = map(unicodedata.bidirectional, text)
+    return next((one for one in directions if one in ("L", "R", "AL")), "L") != "L"
 
 
 def _fill(shape: Any, color: str) -> None:

@@ -12,10 +12,11 @@ from polardash.core.dataset import Dataset
 from polardash.core.privacy import HIDDEN, SMALLEST_GROUP, Veil
 from polardash.core.stage import stage
 from polardash.features.text.methods import phrases as finder
-from polardash.features.text.methods.breaking import APART, JOINTS, NOTHING, broken
+from polardash.features.text.methods.breaking import APART, JOINTS, NOTHING, as_mask, broken
 from polardash.features.text.methods.tokens import BATCH_TEXTS, Terms
 from polardash.features.text.origin_stages import Origins
 from polardash.features.text.stages import STOP, WORD, Languages, WordKinds
+from polardash.features.text.stop_words import filler_of
 
 _TEXTS_LEARNT = 40_000
 # A phrase is in three texts at least, and in more as chance gets more tries.
@@ -99,8 +100,11 @@ def text_phrases(
     counts = sparse.vstack(parts, format="csr")
     telling = may_join & ~word_kinds.always_stop & ~word_kinds.filler
     in_phrase = np.append(telling & (word_kinds.kind == WORD), False)[phrases]
+    # ICU leaves some Chinese filler in two pieces.
+    filler = pa.array(set().union(*map(filler_of, word_kinds.languages)), written.type)
+    says_more = in_phrase.any(axis=1) & ~as_mask(pc.is_in(written, filler))
     authors = _authors(data, counts[:, len(terms.words) :])
-    return Phrases(counts, np.r_[telling, in_phrase.any(axis=1)], written, authors)
+    return Phrases(counts, np.r_[telling, says_more], written, authors)
 
 
 def _authors(data: Dataset, counts: sparse.csr_array) -> np.ndarray:

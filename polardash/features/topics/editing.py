@@ -1,9 +1,9 @@
-"""The forms with which the user merges and drops topics."""
+"""The forms with which the user renames, merges and drops topics."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from polardash.core.panel import Action, Choice
+from polardash.core.panel import Action, Choice, Search
 from polardash.core.study import Study
 from polardash.errors import InputError
 from polardash.features.topics.methods.regrouping import remembered
@@ -27,7 +27,9 @@ def actions(study: Study) -> tuple[Action, ...]:
         Action("topics", "Drop", seen | {"do": "drop"}, (choice("topic", "Drop a topic"),)),
     ]
     undo = [Action("topics", "Undo the last change", {"do": "undo"})] if topics.edits else []
-    return tuple(found + undo if len(numbers) > 1 else undo)
+    named = (choice("number", "Rename a topic"), Search("text", "Its new name"))
+    rename = Action("name", "Rename", {"kind": "topic"}, named, store="story")
+    return (rename, *(found if len(numbers) > 1 else []), *undo)
 
 
 def edit(work: dict[str, Any], study: Study, form: Mapping[str, str]) -> str:

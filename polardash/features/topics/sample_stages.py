@@ -91,7 +91,7 @@ def text_vectors(data: Dataset, topic_material: Material, topic_model: str, seed
 
 @stage("Mapping posts by meaning")
 def text_map(topic_material: Material, text_vectors: Vectors, seed: int) -> TextMap:
-    vectors = text_vectors.rows[:MAPPED_TEXTS]
+    vectors = neighbours.smoothed(text_vectors.rows)[:MAPPED_TEXTS]
     return TextMap(topic_material.sample[: len(vectors)], placing.place(vectors, seed))
 
 

@@ -51,9 +51,11 @@ def comparisons(study: Study) -> Choice:
     """The ways to compare that this view has, the most telling first."""
     ways = ["camps"] if camps_of(study).count > 2 else []
     ways += ["sides"] if study.optional(scores) else []
-    ways += ["nobody", "communities"] if len(study.data.ties(study.settings.relation).post) else []
+    ways += ["communities"] if len(study.data.ties(study.settings.relation).post) else []
+    if not study.optional(scores):
+        ways.insert(0, "nobody")
     if not study.scope.is_everything:
-        ways.insert(0 if study.scope.narrows_accounts or not ways else len(ways), "rest")
+        ways.insert(0 if study.scope.narrows_accounts else len(ways), "rest")
     return Choice(BETWEEN, "Compare", {way: _WAYS[way] for way in [*ways, "nobody"]}, strict=False)
 
 
@@ -142,15 +144,17 @@ def community_groups(study: Study, most: int = 6) -> list[Group]:
     numbers = order[:most].tolist()
     if not numbers:
         raise Unavailable("No account in a community wrote any of the selected posts.")
+    assert COMMUNITY.tones
+    tones = COMMUNITY.tones(study)
     shown = [
         Group(
             f"{n}. {names[n]}",
             f"community {n}",
-            category_tone(place),
+            tones[n],
             posts[community == n],
             {"community": n},
         )
-        for place, n in enumerate(numbers, 1)
+        for n in numbers
     ]
     return [
         *shown,

@@ -79,6 +79,10 @@ class Tally:
     def compares(self) -> bool:
         return int(np.count_nonzero(self.contrast.writers)) > 1
 
+    @property
+    def differs(self) -> bool:
+        return any(self.contrast.holds[row].any() for row, _ in self.shown)
+
     def spelled(self, places: np.ndarray) -> list[str]:
         return self.words.take(places).to_pylist()
 

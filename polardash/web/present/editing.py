@@ -136,7 +136,7 @@ def _name(story: Story, view: View, form: Form) -> str:
 def _new_text(form: Form, stored: str, longest: int) -> str:
     """The form's `text`, if what is stored is still what it `was` when the form was drawn."""
     text, was = (form.get(field, "").replace("\r\n", "\n").strip() for field in ("text", "was"))
-    if stored not in (was, text):
+    if "was" in form and stored not in (was, text):
         raise Conflict(stored)
     if len(text) > longest:
         raise InputError(f"This can have {longest:,} characters, and has {len(text):,}.")

@@ -26,9 +26,16 @@ def test_planted_topics_and_the_two_that_bridge(planted, planted_folder, options
         pd.read_csv(planted_folder / "truth/topics.csv", dtype={"id": str}).set_index("id").topic
     )
     found = planted.table("posts", **options).set_index("id").topic[truth.index].fillna(0)
-    assert adjusted_mutual_info_score(truth, found) >= 0.9
+    assert adjusted_mutual_info_score(truth, found) >= (0.9 if options else 0.95)
     bridging = planted.table("topics", **options).nlargest(2, "bridging").topic
     assert {truth[found == number].mode()[0] for number in bridging} == {0, 1}
+
+
+def test_the_crises_are_told_apart():
+    folder = reference("data/texts/crises")
+    truth = pd.read_csv(folder / "labels.csv", dtype=str).drop_duplicates("id").set_index("id")
+    posts = polardash.load(folder / "posts.csv.gz").table("posts")
+    assert adjusted_mutual_info_score(truth.label[posts.id], posts.topic.fillna(0)) >= 0.8
 
 
 def test_planted_stances_and_the_south(planted, planted_folder):
@@ -52,6 +59,8 @@ def test_congress_topics(congress):
     assert not set().union(*topics) & {"de", "el", "que"}
     for subject in ({"mask", "distancing"}, {"supreme", "barrett"}, {"ballot", "mail"}):
         assert any(subject <= words for words in topics), subject
+    assert congress.table("topics").name.str.contains("Amy Coney Barrett").any()
+    assert "“health care”" in congress.finding("word_clouds")
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ class Stream:
 
 
 def learn(stream: Stream, is_stop: np.ndarray, least_uses: int) -> np.ndarray:
-    """Phrases × LONGEST words, filled up with −1. Longer ones come first, and then commoner ones.
+    """Phrases × LONGEST words, filled up with −1: the commoner first, and each before its parts.
 
     >>> word = np.array([0, 1, 2, 0, 1, 3, 0, 1, 4])
     >>> joints = np.tile([0, 0, APART], 3)
@@ -39,7 +39,7 @@ def learn(stream: Stream, is_stop: np.ndarray, least_uses: int) -> np.ndarray:
     uses = occurrences(word, stream.word_count)
     # The run that starts at each token, as a number among the runs of the present length.
     run, run_uses = np.where(uses[word] >= least_uses, word, -1), uses
-    found = []
+    found, ranks, run_rank = [], [], np.zeros(len(uses))
     for length in range(2, LONGEST + 1):
         places = np.flatnonzero((run[:-1] >= 0) & (run[1:] >= 0) & (joints[:-1] != APART))
         keys = pa.array(run[places].astype(np.int64) * len(run_uses) + run[places + 1])
@@ -63,11 +63,15 @@ def learn(stream: Stream, is_stop: np.ndarray, least_uses: int) -> np.ndarray:
         bound |= (2 * hyphenated[runs] > together) & ~stop.all(axis=0) & _ends(joints, span)
         words = np.full((LONGEST, np.count_nonzero(bound)), -1, np.int32)
         words[:length] = word[span[:, bound]]
-        found.append(words.T[np.lexsort((*words, -together[bound]))])
+        rank = np.maximum(run_rank[run[span[:2]]].max(axis=0), together * bound) + 0.1
+        found.append(words.T)
+        ranks.append(rank[bound])
 
         run, run_uses = np.full(len(word), -1, np.int32), longer_uses
-        run[places] = longer
-    phrases = np.vstack(found[::-1])
+        run_rank = np.zeros(len(longer_uses))
+        run[places], run_rank[runs] = longer, rank
+    phrases = np.vstack(found)
+    phrases = phrases[np.lexsort((*phrases.T, -np.concatenate(ranks)))]
     # What a longer phrase leaves of “Amy Coney” is too little to stand alone.
     return phrases[occurrences(locate(stream, phrases)[1], len(phrases)) >= least_uses]
 

@@ -33,6 +33,12 @@ def nearest(vectors: np.ndarray, count: int) -> np.ndarray:
     return np.vstack(found)
 
 
+def smoothed(vectors: np.ndarray, count: int = 15) -> np.ndarray:
+    """Each row drawn towards its neighbours, which evens out its stray words."""
+    near = nearest(vectors, min(count, max(1, len(vectors) // 10)))
+    return unit_rows(vectors + vectors[near].mean(axis=1) * 3)
+
+
 def with_context(rows: sparse.csr_array, thread: np.ndarray) -> sparse.csr_array:
     """Each row plus the mean of its thread's rows, of length 1. −1 is no thread.
 

@@ -27,7 +27,7 @@ def place(vectors: np.ndarray, seed: int) -> np.ndarray:
         pulled = (np.bincount(near.ravel(), part.ravel(), count) for part in (pull.real, pull.imag))
         gap = point[:, None] - point[random.integers(count, size=(count, _STRANGERS))]
         square = np.abs(gap) ** 2
-        push = 3 * gap / ((0.1 + square) * (1 + square))
+        push = 8 * gap / ((0.1 + square) * (1 + square))
         point += step * (pull.sum(axis=1) - next(pulled) - 1j * next(pulled) + push.sum(axis=1))
     placed = np.c_[point.real, point.imag]
     return (placed - placed.min(axis=0)) / np.maximum(np.ptp(placed, axis=0), 1e-9)

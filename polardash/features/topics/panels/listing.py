@@ -89,8 +89,7 @@ def topic_list(study: Study) -> Answer:
 
 
 def _post_cell(text: str) -> Cell:
-    text = topic_counts.excerpt(text, 280)
-    return Cell(text, note=text)
+    return Cell(topic_counts.excerpt(text, 125), note=topic_counts.excerpt(text, 600))
 
 
 def _basis(study: Study) -> str:

@@ -103,7 +103,8 @@ def topic_map(study: Study) -> Answer:
     )
     named["textfont"] |= {"size": 12, "weight": 600}
     layout = {name: axis(visible=False, range=[-0.06, 1.06]) for name in ("xaxis", "yaxis")}
-    basis = f"{counted(selected.sum(), 'text')}, of a sample of {len(selected):,}"
+    basis = f"a sample of {counted(len(selected), 'text')}"
+    basis += "" if selected.all() else f", {selected.sum():,} of them selected"
     basis += " · coloured by who wrote each" if by_camp else ""
     drawing = Chart([*traces, named], layout, _HEIGHT)
     return Answer(table[selected].reset_index(drop=True), drawing, "", basis, (_colouring(study),))

@@ -81,14 +81,15 @@ def topic_groups(study: Study) -> Answer:
             shade = 0 if len(groups) <= 3 else value / largest
             cells.append(Cell(show(value), link, "", "", bar, group.tone, shade, value))
         rows.append(cells)
-    headings = [Heading(wording.shortened(g.name, 16), numeric=True, help=g.name) for g in groups]
-    basis = " · ".join(
-        f"{group.phrase.removeprefix('the ')}: {counted(own.sum(), 'post')}"
-        for group, own in zip(groups, posts, strict=True)
-    )
-    finding = _favourites(study, groups, whole, posts, numbers)
+    headings = [
+        Heading(wording.shortened(g.name.partition(", ")[0], 16), numeric=True, help=g.name)
+        for g in groups
+    ]
+    basis = f"{counted(posts[:, numbers].sum(), 'post')} on {counted(len(numbers), 'topic')}"
+    finding, notable = _favourites(study, groups, whole, posts, numbers)
     drawing = Grid([Heading("Topic"), *headings], rows)
-    return Answer(table, drawing, finding, basis, (_by(study), _SHOWN_AS))
+    controls = (_by(study), _SHOWN_AS)
+    return Answer(table, drawing, finding, basis, controls, notable=notable)
 
 
 def _favourites(
@@ -97,8 +98,8 @@ def _favourites(
     whole: list[np.ndarray],
     posts: np.ndarray,
     numbers: np.ndarray,
-) -> str:
-    """A topic is named if the group's lead in it holds among its writers too."""
+) -> tuple[str, bool]:
+    """The finding, and whether it names a topic: one where a lead holds among writers too."""
     text, topic = study.data.posts.text, study.get(text_topics).topic
     texts = [np.flatnonzero(np.bincount(text[rows] + 1)[1:]) for rows in whole]
     by_topic = membership(topic)
@@ -114,10 +115,10 @@ def _favourites(
             name = topic_counts.quoted_name(study, clear[(own - usual)[clear].argmax()])
             parts.append(f"{group.phrase} dwells more on {name}")
     if parts:
-        return wording.sentence("; ".join(parts[:2])) + "."
-    return (
-        "No group clearly dwells more on a topic than the others." if found.testable.any() else ""
-    )
+        return wording.sentence("; ".join(parts[:2])) + ".", True
+    if not found.testable.any():
+        return "", False
+    return "No group clearly dwells more on a topic than the others.", False
 
 
 @panel(
@@ -155,7 +156,7 @@ def topic_wording(study: Study) -> Answer:
 
     def cell(topic: int, group: Group, words: str, tested: bool) -> Cell:
         if not words:
-            return Cell("nothing of its own" if tested else "too few writers to tell")
+            return Cell("none beyond chance" if tested else "too few writers to tell")
         link = study.selection.link("posts", topic=topic, q=words, **group.filters)
         return Cell(words, link, group.tone)
 

@@ -11,6 +11,8 @@ import numpy as np
 from scipy import sparse
 
 FALSE_DISCOVERIES = 0.01
+# However sure, a rate under this many times the others' is not worth a mention.
+LEAST_LEAD = 1.25
 # With fewer writers on either hand, even wholly different words would not pass.
 LEAST_WRITERS = 5
 # A term that fewer use cannot pass, so testing it would only cost the others.
@@ -80,8 +82,9 @@ def contrast(
     holds[tested] = discoveries(z[tested])
     group, term = np.nonzero(holds)
     own, others = uses[holds], uses.sum(axis=0)[term] - uses[holds]
-    usual = (others + 1) * share[group, 0] / (1 - share[group, 0])
-    found.strength[holds] = np.sqrt(own) * np.maximum(np.log(own / usual), 0.01)
+    usual = (others + 0.5) * share[group, 0] / (1 - share[group, 0])
+    lead = np.where(own >= LEAST_LEAD * usual, np.log(own / usual), 0)
+    found.strength[holds] = np.sqrt(own) * lead
     return found
 
 

@@ -80,6 +80,7 @@ def word_clouds(study: Study) -> Answer:
         f"{posts_per_group(study, tally.groups)} · sized by {sized_by}",
         (*groups.controls(study), KIND, SIZE, CASE),
         lambda: term_table(tally, top(tally.uses.sum(axis=0), len(tally.words))),
+        notable=tally.differs or not tally.compares,
     )
 
 
@@ -87,12 +88,14 @@ def _weights(study: Study, tally: Tally) -> tuple[np.ndarray, str]:
     found = tally.contrast
     if SIZE.of(study) == "uses":
         return tally.uses, "uses, reposts included"
-    if any(found.holds[row].any() for row, _ in tally.shown):
+    if tally.differs:
         return found.strength, "how distinctive"
     return found.weight, "how widely used, with copies counted once"
 
 
-@panel("Top hashtags", "The most used hashtags, reposts included. Click one for its posts.")
+@panel(
+    "Top hashtags", "The most used hashtags, reposts included. Click one for its posts.", wide=True
+)
 def top_hashtags(study: Study) -> Answer:
     tagged = study.view(study.selection.change({KIND.name: "hashtags"}))
     if groups.way_of(study) == "rest":

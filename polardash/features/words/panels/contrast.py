@@ -60,7 +60,8 @@ def distinctive_words(study: Study) -> Answer:
         if words:
             lists.append((Cell(group.name, tone=group.tone), list(zip(words, bars, strict=True))))
     basis = f"{posts_per_group(study, tally.groups)} · bars show how distinctive"
-    return Answer(term_table(tally, listed), Rankings(lists), contrast_finding(study), basis)
+    table, finding = term_table(tally, listed), contrast_finding(study)
+    return Answer(table, Rankings(lists), finding, basis, notable=tally.differs)
 
 
 @panel(
