@@ -1,6 +1,7 @@
 """Compressed files and archives, unpacked one member at a time into a temporary folder."""
 
 import bz2
+import errno
 import gzip
 import lzma
 import tarfile
@@ -27,7 +28,6 @@ _OPENERS: dict[str, Any] = {
     "xz": lzma.open,
 }
 _DAMAGE = (
-    gzip.BadGzipFile,
     lzma.LZMAError,
     tarfile.TarError,
     zipfile.BadZipFile,
@@ -73,6 +73,11 @@ class _Unpacking:
                 member = File(name, path, file.chosen and file.kind not in ("zip", "tar"))
                 yield from self.within(member, depth + 1) if member.kind in PACKED else [member]
         except _DAMAGE as error:
+            raise _damaged(file, error) from None
+        except OSError as error:
+            # So bzip2 and zip report damage. A full disk has another number.
+            if error.errno not in (None, errno.EINVAL):
+                raise
             raise _damaged(file, error) from None
 
     def _copy(self, name: str, stream: Iterator[bytes], path: Path) -> None:

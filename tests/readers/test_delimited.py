@@ -14,7 +14,7 @@ from polardash.readers import read_dataset
 from polardash.readers.files import as_file
 from polardash.readers.records import read_records, text_blocks
 
-CELLS = st.text('ab ,"\né', max_size=12).map(lambda cell: f"x{cell}")
+CELLS = st.text('ab ,"\né', max_size=12).map(lambda cell: f"x{cell}".strip())
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)

@@ -57,13 +57,14 @@ def test_packed_files_and_names_that_point_outside(write, tmp_path):
     ("content", "message"),
     [
         (b"\xff\xd8\xff\xe0", "is a picture"),
+        (b"BZh91AY&SY" + b"damaged" * 40, "cannot be unpacked"),
         ("colour,size\nred,3\nblue,4\n", "needs a header row"),
         (gzip.compress(b"a" * (8 << 20)), "unpacks to more than"),
         ('{"text": "' + "a" * 6000, "line 1 is longer than"),
         ('{"a":' * 1150 + "\n", "deeper than the limit"),
         ("[" * 5000, "deeper than the limit"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(content, message, write, monkeypatch):
     monkeypatch.setenv("POLARDASH_UNPACKED_MB", "1")

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from polardash.readers.cells import trimmed
 from polardash.readers.columns import PARTS, column_name, named
 from polardash.readers.files import File, Unrecognised
 from polardash.readers.receipt import Receipt
@@ -148,6 +149,12 @@ def _parse(block: bytearray, layout: _Layout) -> _Block:
     if mended:
         more = _arrow("\n".join([*mended.values(), ""]).encode(), layout, [])
         cells, numbers = pa.concat_tables([cells, more]), np.append(numbers, list(mended))
+    for place, column in enumerate(cells.columns):
+        # Here it takes a copy of one block, and later it would take one of the whole file.
+        if column.type == TEXT_DICTIONARY and column.num_chunks:
+            texts = column.combine_chunks()
+            texts = pa.DictionaryArray.from_arrays(texts.indices, trimmed(texts.dictionary))
+            cells = cells.set_column(place, cells.field(place), texts)
     return _Block(cells, numbers, broken, count)
 
 
