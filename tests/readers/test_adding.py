@@ -42,6 +42,15 @@ def test_different_posts_under_equal_ids_are_all_kept(more):
         assert "Different posts have the same id (20 ids" in data.facts.receipt["notes"][0]
 
 
+def test_reposts_that_differ_only_in_their_files_originals_are_both_kept():
+    def file(word):
+        posts = numbered(2, word, kind=["post", "repost"], target_id=[None, "1"])
+        return posts.assign(text=[word, None])
+
+    for data in both_ways_of_reading(file("tram"), file("bridge"), file("tram")):
+        assert sorted(texts(data)) == ["bridge", "bridge", "tram", "tram"]
+
+
 def test_a_shared_id_means_the_post_in_the_same_file():
     def file(word):
         return numbered(2, word, kind=["post", "reply"], target_id=[None, "1"])

@@ -96,11 +96,16 @@ def _post_tables(
     receipt, file = gathered.receipt, _column(raw, "file", 0)
     post_id, original, quoted = id_rows
     further = post_columns.encode(raw)
-    stands_for = duplicates.same_posts(posts, raw, post_id, distinct, receipt)
     venue = parents.numbering_venues(raw["id"], further.get("venue"))
-    finder = parents.Finder(post_id, stands_for, posts["author"], file, venue)
-    parent = finder.find(original, posts["target"], _column(raw, "parent", NONE))
-    parents.complete_from_parents(posts, parent, finder.find(quoted, posts["quoted"]))
+    for _ in range(2):
+        stands_for = duplicates.same_posts(posts, raw, post_id, distinct)
+        finder = parents.Finder(post_id, stands_for, posts["author"], file, venue)
+        parent = finder.find(original, posts["target"], _column(raw, "parent", NONE))
+        parents.complete_from_parents(posts, parent, finder.find(quoted, posts["quoted"]))
+        # Where ids are shared, two rows may differ only in the posts that they refer to.
+        if not finder.is_shared.any():
+            break
+    duplicates.note_shared_ids(raw["id"], np.flatnonzero(finder.is_shared), receipt)
     texts.complete_cut_reposts(posts, distinct)
     duplicates.merge_overlaps(posts, raw, file, stands_for, receipt)
     is_kept = stands_for == np.arange(len(raw), dtype=np.int32)

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from polardash.core.dataset import NO_TIME, NONE
 from polardash.errors import InputError
+from polardash.readers.assembly.accounts import sorted_codes
 from polardash.readers.assembly.texts import wording
 from polardash.readers.cells import TEXT
 from polardash.readers.collection import RAW_POSTS, Collection
@@ -49,7 +50,7 @@ def set_aside(raw: pa.Table, gathered: Collection) -> tuple[pa.Table, pa.Table]:
 
 
 def same_posts(
-    posts: dict[str, np.ndarray], raw: pa.Table, ids: np.ndarray, texts: pa.Array, receipt: Receipt
+    posts: dict[str, np.ndarray], raw: pa.Table, ids: np.ndarray, texts: pa.Array
 ) -> np.ndarray:
     """For each row, the row that is kept for it: of one post's rows, the one that tells most."""
     stands_for = np.arange(len(ids), dtype=np.int32)
@@ -57,12 +58,15 @@ def same_posts(
     uses[0] = 0
     if uses.max() < 2:
         return stands_for
-    repeated = rows = _best_first(posts, raw, np.flatnonzero(uses[ids + 1] > 1), texts)
+    rows = _best_first(posts, raw, np.flatnonzero(uses[ids + 1] > 1), texts)
     is_issued = np.zeros(len(ids), bool)
     is_issued[rows] = flags(pc.match_substring_regex(raw["id"].take(rows), _ISSUED))
     # A platform's id may be seen under an account's old name and its new one.
     author = np.where(is_issued, 0, posts["author"])
-    exact = [ids, *(posts[name] for name in ("author", "time", "text", "target"))]
+    original = np.full(len(ids), NONE, np.int32)
+    original[rows] = sorted_codes(raw["target_id"].take(rows))[1]
+    posts = posts | {"original": original}
+    exact = [ids, *(posts[name] for name in ("author", "time", "text", "target", "original"))]
     stands_for[rows] = _first_of_each(rows, exact)
     rows = rows[stands_for[rows] == rows]
     for _ in range(_MOST_VERSIONS):
@@ -73,16 +77,17 @@ def same_posts(
         same |= flags(pc.match_substring(raw["id"].take(rows), "://"))
         stands_for[rows[same]] = first[same]
         rows = rows[~same]
-    stands_for = stands_for[stands_for]
-    kept = repeated[stands_for[repeated] == repeated]
-    if len(shared := np.flatnonzero(np.bincount(ids[kept]) > 1)):
-        example = pc.min(raw["id"].take(shared))
+    return stands_for[stands_for]
+
+
+def note_shared_ids(ids: pa.ChunkedArray, rows: np.ndarray, receipt: Receipt) -> None:
+    """`rows` has one row of each id that different posts have."""
+    if len(rows):
         receipt.notes.append(
-            f"Different posts have the same id ({len(shared):,} ids, such as “{example}”). All "
-            "are kept. A reply or repost that names such an id means the post in its own file or "
-            "chat, and where that leaves a choice, none."
+            f"Different posts have the same id ({len(rows):,} ids, such as "
+            f"“{pc.min(ids.take(rows))}”). All are kept. A reply or repost that names such an id "
+            "means the post in its own file or chat, and where that leaves a choice, none."
         )
-    return stands_for
 
 
 def merge_overlaps(
@@ -163,7 +168,9 @@ def _are_same(
     unlike = np.flatnonzero((content < 0) & ~settled)
     written = (texts.take(posts["text"][rows[unlike]]).to_pylist() for rows in (these, those))
     content[unlike] = [1 if _read_alike(*pair) else -1 for pair in zip(*written, strict=True)]
-    content = np.where(content == 0, np.minimum(target, 0), content)
+    # The same words, or none, may go to someone else.
+    differs = (agreement("original", NONE) < 0) | ((target < 0) & ((content == 0) | ~is_issued))
+    content[differs] = -1
     by_one_author = (author > 0) & (content >= 0) & (time + content >= 0)
     return settled | by_one_author | (is_issued & (time > 0) & (content >= 0))
 
