@@ -56,6 +56,17 @@ class Shares:
         gap = self.share[first] - self.share[second]
         return float(gap), float(gap - reach), float(gap + reach)
 
+    def differ(self, pairs: list[tuple[int, int]]) -> list[bool]:
+        """Whether the two groups of each pair differ, at 5% for all pairs by Holm's rule."""
+        unsettled = {pair for pair in pairs if not np.isnan(self.share[list(pair)]).any()}
+        differing: set[tuple[int, int]] = set()
+        while unsettled:
+            ends = {pair: self.gap(*pair, tests=len(unsettled))[1:] for pair in unsettled}
+            if not (clear := {pair for pair, (low, high) in ends.items() if low > 0 or high < 0}):
+                break
+            differing, unsettled = differing | clear, unsettled - clear
+        return [pair in differing for pair in pairs]
+
 
 def shares(
     checks: Checks, group: np.ndarray, groups: int, account: np.ndarray | None = None

@@ -65,3 +65,11 @@ def test_where_there_is_no_gap_one_is_seldom_found():
         _, low, high = shares(Checks.complete(answer), group, 2, account).gap(1, 0)
         found_gaps += low > 0 or high < 0
     assert found_gaps <= 0.09 * 300
+
+
+def test_a_clear_pair_leaves_the_next_one_a_test_of_its_own():
+    """Of 400 each, 100 against 126 has p = 0.04, and 100 against 200 is beyond doubt."""
+    answer = np.concatenate([np.arange(400) < true for true in (100, 126, 100, 200, 100)])
+    found = shares(Checks.complete(answer), np.arange(2000) // 400, 6, np.arange(2000))
+    assert found.differ([(1, 0), (3, 2), (5, 0)]) == [True, True, False]
+    assert found.differ([(1, 0), (4, 2)]) == [False, False]

@@ -20,21 +20,23 @@ _SMALLEST_GAP = 0.1
 
 @dataclass(frozen=True)
 class CampGap:
-    """A camp's share of hostile posts to itself and to others, and an interval for the gap."""
+    """A camp's share of hostile posts to itself and to others, and a 95% interval for the gap."""
 
     camp: Camp
     own: float
     others: float
     low: float
     high: float
+    is_beyond_chance: bool
 
     @property
     def result(self) -> str:
         if np.isnan(self.low):
             return UNTESTED
-        if abs(self.others - self.own) < _SMALLEST_GAP * min(self.own, self.others):
+        is_slight = abs(self.others - self.own) < _SMALLEST_GAP * min(self.own, self.others)
+        if is_slight or not self.is_beyond_chance:
             return UNCLEAR
-        return MORE if self.low > 0 else LESS if self.high < 0 else UNCLEAR
+        return MORE if self.others > self.own else LESS
 
 
 @per_view
@@ -46,16 +48,15 @@ def camp_shares(study: Study) -> Shares:
 
 
 def camp_gaps(study: Study) -> list[CampGap]:
-    """Of the camps that address any camp. The intervals hold for all of them at once."""
+    """Of the camps that address any camp."""
     found = camp_shares(study)
-    pairs = found.share.reshape(-1, 2)
-    tests = max(1, int(np.count_nonzero(~np.isnan(pairs.sum(axis=1)))))
+    addressing = found.items.reshape(-1, 2).any(axis=1)
+    camps = [camp for camp in shown_camps(study) if addressing[camp.number - 1]]
+    pairs = [(2 * camp.number - 1, 2 * camp.number - 2) for camp in camps]
     gaps = []
-    for camp in shown_camps(study):
-        own, others = 2 * camp.number - 2, 2 * camp.number - 1
-        if found.items[own] or found.items[others]:
-            _, low, high = found.gap(others, own, tests)
-            gaps.append(CampGap(camp, found.share[own], found.share[others], low, high))
+    for camp, (others, own), differ in zip(camps, pairs, found.differ(pairs), strict=True):
+        _, low, high = found.gap(others, own)
+        gaps.append(CampGap(camp, found.share[own], found.share[others], low, high, differ))
     return gaps
 
 
@@ -66,14 +67,13 @@ def gap_sentence(study: Study) -> str:
         return ""
     results = MORE, LESS, UNCLEAR, UNTESTED
     by_result = ([gap for gap in gaps if gap.result == one] for one in results)
-    return " ".join(_claim(study, alike) for alike in by_result if alike)
+    first, *rest = filter(None, by_result)
+    return " ".join([_claim(study, first), *(_further(alike) for alike in rest)])
 
 
 def _claim(study: Study, gaps: list[CampGap]) -> str:
     """About camps with one result."""
     result, names = gaps[0].result, listing([gap.camp.phrase for gap in gaps])
-    if result == UNTESTED:
-        return f"For {names}, there are too few exchanges to tell."
     noun, count = camp_noun(study), len(shown_camps(study))
     word = "negative in tone" if study.settings.hostility == LEXICON else "hostile"
     if len(gaps) < count:
@@ -85,6 +85,14 @@ def _claim(study: Study, gaps: list[CampGap]) -> str:
         claim, own = f"Each {noun}'s posts are {'more' if result == MORE else 'less'}", "its own"
     others = f"the other {noun}" if count == 2 else f"other {noun}s"
     return f"{claim} often {word} when they address {others} than {own}{_figures(gaps)}."
+
+
+def _further(gaps: list[CampGap]) -> str:
+    result, names = gaps[0].result, listing([gap.camp.phrase for gap in gaps])
+    if result == UNTESTED:
+        return f"For {names}, there are too few exchanges to tell."
+    said = "it is the reverse" if result == LESS else "a gap is not certain"
+    return f"For {names}, {said}{_figures(gaps)}."
 
 
 def _figures(gaps: list[CampGap]) -> str:

@@ -14,7 +14,7 @@ from polardash.features.text.methods.word_weights import weighted_words
 from polardash.models.toxicity import ToxicityModel
 
 # Up to READ_WHOLE texts, sampling would save little.
-SAMPLE, READ_WHOLE = 2600, 4000
+SAMPLE, READ_WHOLE = 3300, 4000
 # The model learnt from open abuse, and gives a civil accusation only a few percent.
 HOSTILE_FROM = 0.02
 _USUAL_PIECES = 32

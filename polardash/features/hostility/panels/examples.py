@@ -43,7 +43,9 @@ def hostile_posts(study: Study) -> Answer:
     # An estimated score is a poor guide to a single post.
     is_read = checks.chance > 0
     hostile = posts[is_read & (found.score[posts] >= HOSTILE)]
-    order = np.random.default_rng(study.settings.seed).random(len(hostile))
+    # A post that had little chance to be read stands for many, and so tends to come earlier.
+    luck = np.random.default_rng(study.settings.seed).random(len(hostile))
+    order = luck ** found.checks(study.data, hostile).chance
     rank = found.score[hostile] if ORDER.of(study) == "worst" else order
     paging = Paging(study, "hostile", size=6)
     shown = hostile[paging.rows(rank)]

@@ -27,7 +27,7 @@ from polardash.features.posts.periods import periods_of
 from polardash.features.topics.signals import TOPIC
 from polardash.methods.shares import Shares
 
-_POSTS_PER_PERIOD, _MOST_PERIODS, _MOST_TOPICS = 120, 24, 12
+_POSTS_PER_PERIOD, _MOST_PERIODS, _MOST_TOPICS = 120, 24, 8
 
 
 @dataclass(frozen=True)
