@@ -11,7 +11,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import camp_noun
 from polardash.features.camps.camp_names import camps_of
-from polardash.features.hostility.gaps import camp_gaps, camp_shares, gap_sentence
+from polardash.features.hostility.gaps import LESS, MORE, camp_gaps, camp_shares, gap_sentence
 from polardash.features.hostility.measuring import (
     WAY,
     adjective,
@@ -58,7 +58,8 @@ def hostility_gap(study: Study) -> Answer:
     chart = dot_rows(names, series, f"Share of posts that are {adjective(study)}")
     pairs = exchanges(study)
     counted_posts = basis(study, pairs.post[pairs.between_camps], "that address a camp")
-    return Answer(table, chart, finding, counted_posts, (WAY,))
+    notable = any(gap.result in (MORE, LESS) for gap in gaps)
+    return Answer(table, chart, finding, counted_posts, (WAY,), notable=notable)
 
 
 def _overall(study: Study) -> Answer:
@@ -73,7 +74,8 @@ def _overall(study: Study) -> Answer:
     tiles = Tiles([Tile(percent(share), f"{word.capitalize()} posts", interval, posts_link(study))])
     has_camps = camps_of(study).count > 0
     finding = f"{percent(share)} of posts are {word}. {_TOO_FEW if has_camps else _NO_CAMPS}"
-    return Answer(table, tiles, finding, basis(study, posts), (WAY,) if has_camps else ())
+    controls = (WAY,) if has_camps else ()
+    return Answer(table, tiles, finding, basis(study, posts), controls, notable=False)
 
 
 @panel(

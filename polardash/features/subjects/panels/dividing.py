@@ -34,6 +34,10 @@ class _Subject:
     filter: dict[str, str | int]
     found: Disagreement
 
+    @property
+    def divides(self) -> bool:
+        return self.found.divides >= DIVIDES_FROM
+
 
 def _subjects(study: Study) -> tuple[list[_Subject], Choice]:
     """The most divisive first. Where few hashtags can be judged, topics are the default."""
@@ -96,17 +100,12 @@ def divisive_subjects(study: Study) -> Answer:
     values = table[paging.order[0]].to_numpy()
     drawing = grid(table.iloc[paging.rows(values)], columns, paging, len(table))
     ranked = table.iloc[paging.ranked(values)].drop(columns="interval")
-    return Answer(
-        ranked,
-        drawing,
-        _finding(subjects, camp_noun(study)),
-        _basis(study, subjects, choice),
-        (choice,),
-    )
+    finding, basis = _finding(subjects, camp_noun(study)), _basis(study, subjects, choice)
+    return Answer(ranked, drawing, finding, basis, (choice,), notable=subjects[0].divides)
 
 
 def _finding(subjects: list[_Subject], noun: str) -> str:
-    most = [one.name for one in subjects if one.found.divides >= DIVIDES_FROM][:3]
+    most = [one.name for one in subjects if one.divides][:3]
     if not most:
         if any(one.found.high >= DIVIDES_FROM for one in subjects):
             return f"No subject is shown to divide the {noun}s, though some may: read their posts."
@@ -163,5 +162,6 @@ def subject_voices(study: Study) -> Answer:
     cards = [card(one, camp) for one in shown for camp in abreast]
     names = wording.quoted([one.name for one in shown])
     finding = f"Each {camp_noun(study)}'s typical post on {names}."
+    basis = _basis(study, subjects, choice)
     drawing = PostList(cards, paging.pager(len(subjects)), abreast=len(abreast))
-    return Answer(table, drawing, finding, _basis(study, subjects, choice))
+    return Answer(table, drawing, finding, basis, notable=subjects[0].divides)

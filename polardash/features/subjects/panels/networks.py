@@ -64,4 +64,6 @@ def subject_networks(study: Study) -> Answer:
         finding = "No subject has enough ties to be judged."
     drawing = grid(table.iloc[paging.rows(values)], columns, paging, len(table))
     basis = f"the {counted(len(table), 'subject')} with the most {tie_noun(study)}"
-    return Answer(table.iloc[paging.ranked(values)], drawing, finding, basis, (SUBJECTS,))
+    return Answer(
+        table.iloc[paging.ranked(values)], drawing, finding, basis, (SUBJECTS,), notable=bool(most)
+    )
