@@ -74,8 +74,8 @@ def html_report(shown: Presentation, everything: bool = False) -> bytes:
         .replace("<", "\\u003c"),
     )
     # Plotly's own source has letters of many scripts.
-    shown = page.replace(get_plotlyjs(), "")
-    return page.replace(_STYLES, with_fonts(_styles(), shown), 1).encode()
+    written = page.replace(get_plotlyjs(), "")
+    return page.replace(_STYLES, with_fonts(_styles(), written), 1).encode()
 
 
 def _close_ups(shown: Presentation) -> list[tuple[str, str]]:
