@@ -63,10 +63,6 @@ def crossing(study: Study) -> Crossing:
     return Crossing(between if study.data.facts.directed else between / 2)
 
 
-def side_flows(study: Study) -> np.ndarray:
-    return crossing(study).flows
-
-
 def crossing_share(study: Study) -> float:
     return crossing(study).share
 

@@ -31,7 +31,8 @@ PLACE_COLUMNS = (
     "city",
     "location",
 )
-MOST_POSTS = 500_000
+# Shares this coarse need no more, so a larger data set is sampled evenly.
+MOST_POSTS = 150_000
 
 
 @dataclass(frozen=True)

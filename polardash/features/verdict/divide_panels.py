@@ -8,7 +8,7 @@ from polardash.charts.wording import listing, percent, sentence
 from polardash.core.grids import Column, grid, text_column
 from polardash.core.panel import Answer, Choice, panel
 from polardash.core.study import Study
-from polardash.errors import Unavailable
+from polardash.errors import NothingToSay
 from polardash.features.camps.camp_names import camps_of, in_words
 from polardash.features.camps.camp_stages import account_camps
 from polardash.features.verdict.causes import explains_from
@@ -27,7 +27,7 @@ _SHOW = Choice("divide", "Show", {"parts": "Verdict in each part", "checks": "Wh
 _LACKING = {
     "language": "Not checked: too little text",
     "venue": "Not checked: no venues",
-    "thread": "Not checked: no threads of replies",
+    "thread": "Not checked: no threads",
     "period": "Not checked: too few times",
     "subject": "Not checked: too little text",
 }
@@ -45,7 +45,7 @@ _LACKING = {
 def what_divides(study: Study) -> Answer:
     causes = current_verdict(study).causes
     if not len(causes.part):
-        raise Unavailable("No divide was found, so there is none to explain.")
+        raise NothingToSay("No divide was found, so there is none to explain.")
     has_parts = bool(causes.cause) and not current_verdict(study).own
     if has_parts and _SHOW.of(study) == "parts":
         return _parts(study)
@@ -58,9 +58,9 @@ def what_divides(study: Study) -> Answer:
             rows.append((title, np.nan, _LACKING[name]))
     table = pd.DataFrame(rows, columns=["check", "apart", "explains"])
     columns = [
-        text_column("check", "Do they differ in", sentence),
-        Column("apart", "How far", lambda share: Cell(percent(share), bar=share)),
-        text_column("explains", "Enough to part them"),
+        text_column("check", "Check", sentence),
+        Column("apart", "Apart", lambda share: Cell(percent(share), bar=share)),
+        text_column("explains", "Explains the divide"),
     ]
     finding = headline(study) if causes.cause else what_was_checked(causes)
     return Answer(table, grid(table, columns), finding, "", (_SHOW,) if has_parts else ())

@@ -25,6 +25,10 @@ from polardash.features.verdict.sentences import headline, separation, what_was_
 from polardash.features.verdict.stages import part_verdicts
 
 _SCALE = {0.0: "0: chance", POLARIZED_FROM: f"{POLARIZED_FROM}: polarized", 1.0: "1: none cross"}
+_STRICTER = (
+    "Camp separation is stricter than the share that crosses: it places a tie's two accounts "
+    "without that tie."
+)
 
 
 def verdict_fields(study: Study) -> dict[str, Any]:
@@ -90,6 +94,8 @@ def _paragraphs(study: Study) -> list[str]:
         said.append(REASONS[found.reason])
     if found.reason in DIVIDED and not (causes.cause or current.own):
         said.append(verdict_line(study))
+    if found.reason in DIVIDED:
+        said.append(_STRICTER)
     if not found.camps and placing and whole and not current.own:
         said.append("The sides on other pages were asked for, or rest on more than these ties.")
     if ties in ("replies", "quotes", "mentions"):

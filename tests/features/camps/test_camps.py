@@ -100,7 +100,7 @@ def ami_with_party(table, path):
 
 @pytest.mark.parametrize(
     ("name", "given", "found", "least"),
-    [("uk-2012", 0, 3, 0.82), ("ontario", 3, 3, 0.85)],
+    [("uk-2012", 0, 3, 0.82), ("ontario", 0, 3, 0.85)],
 )
 def test_parliaments(name, given, found, least):
     town = polardash.load(reference(f"data/parties/{name}/edges.csv"), camps=given)

@@ -66,7 +66,8 @@ class Search:
             deep = [one for one in self._tries(count) if self._deep(one, count, sides, mixing)]
             if not deep:
                 return found
-            whole = [one for one in deep if self._affinity(one, count) <= affinity]
+            # The circles of a dense network are as large as its camps, and so say nothing.
+            whole = [one for one in deep if self.dense or self._affinity(one, count) <= affinity]
             if whole:
                 found.append(max(whole, key=partial(self.fit, count=count)))
         # There is no end to the groups, so they are communities.

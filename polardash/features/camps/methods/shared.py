@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 # A second camp endorses a shared account at least this keenly, beside the keenest, for its size.
-KEENNESS = 0.5
+KEENNESS = 1 / 3
 FEWEST_FROM_EACH = 5
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from polardash.charts.drawings import Cell, Grid, Heading
 from polardash.charts.wording import number, percent
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
@@ -11,6 +10,7 @@ from polardash.errors import Unavailable
 from polardash.features.camps import tie_counts
 from polardash.features.camps.camp_names import camps_of, in_words
 from polardash.features.camps.camp_stages import account_camps
+from polardash.features.camps.shares_grid import camp_cells, shares_grid
 from polardash.features.ties.degrees import tie_noun
 
 
@@ -18,7 +18,7 @@ from polardash.features.ties.degrees import tie_noun
     "Ties within and between camps",
     "A row shares out what one camp sends, by the camp that receives it. The camps usually come "
     "from these very ties, so this describes the divide, and the verdict tests it. Click a row to "
-    "see whom that camp endorses.",
+    "see that camp's leaders.",
 )
 def camp_mixing(study: Study) -> Answer:
     count, camps, noun = study.get(account_camps).count, camps_of(study), tie_noun(study)
@@ -35,17 +35,6 @@ def camp_mixing(study: Study) -> Answer:
             "share_of_sent": shares.ravel(),
         }
     )
-    headings = [Heading("From"), Heading(noun.capitalize(), True)]
-    headings += [Heading(f"To {name}", True) for name in names]
-    rows = []
-    for place, name in enumerate(names):
-        link = study.selection.link("influence", camp=place + 1)
-        cells = [
-            Cell(percent(share), note=f"{number(ties)} {noun}", shade=np.nan_to_num(share))
-            for share, ties in zip(shares[place], found.flows[place], strict=True)
-        ]
-        rows.append(
-            [Cell(name, link, camps.tones[place + 1]), Cell(number(sent[place]), link), *cells]
-        )
+    drawing = shares_grid(camp_cells(study), noun.capitalize(), sent, shares)
     finding = f"{percent(found.share)} of {noun} cross between the {in_words(count)} camps."
-    return Answer(table, Grid(headings, rows), finding, f"{number(found.ties)} {noun}")
+    return Answer(table, drawing, finding, f"{number(found.ties)} {noun}")

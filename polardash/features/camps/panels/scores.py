@@ -79,7 +79,10 @@ def score_distribution(study: Study) -> Answer:
     finding = f"{finding} {found.anchor_problem}".strip()
     basis = f"{counted(len(values), 'account')} with a score · {_naming(found)}"
     chart = multiples(titles, plots)
-    chart = replace(chart, layout=chart.layout | {"barmode": "stack", "showlegend": by_camp})
+    if by_camp:
+        legend = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
+        stacked = {"barmode": "stack", "showlegend": True, "legend": legend}
+        chart = replace(chart, layout=chart.layout | stacked, height=chart.height + 30)
     return Answer(pd.concat(tables, ignore_index=True), chart, finding, basis)
 
 

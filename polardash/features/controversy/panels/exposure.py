@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from polardash.charts.drawings import Cell, Grid, Heading
-from polardash.charts.wording import listing, number, percent
+from polardash.charts.drawings import Cell
+from polardash.charts.wording import listing, percent
 from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
-from polardash.features.camps.camp_names import camps_of, in_words
+from polardash.features.camps.camp_names import in_words
+from polardash.features.camps.shares_grid import camp_cells, shares_grid
 from polardash.features.controversy.stages import known_exposure, own_exposure
 from polardash.features.verdict.current import FIND, current_verdict, has_known_camps
 from polardash.features.verdict.graph_notes import graph_note
@@ -20,14 +21,9 @@ def _own_names(study: Study, camp: np.ndarray) -> list[Cell]:
     graph = study.get(selected_graph)
     members = (np.flatnonzero(camp[graph.accounts] == n) for n in range(1, camp.max() + 1))
     leaders = (graph.accounts[nodes[top(graph.received[nodes], 2)]] for nodes in members)
-    return [Cell(f"{n}. {', '.join(study.data.names(rows))}") for n, rows in enumerate(leaders, 1)]
-
-
-def _known_names(study: Study) -> list[Cell]:
-    camps = camps_of(study)
     return [
-        Cell(camps.names[n], study.selection.link("influence", camp=n), camps.tones[n])
-        for n in range(1, camps.count + 1)
+        Cell(f"{n}. {', '.join(study.data.names(rows))}", note=f"camp {n}")
+        for n, rows in enumerate(leaders, 1)
     ]
 
 
@@ -40,7 +36,7 @@ def _known_names(study: Study) -> list[Cell]:
 def camp_exposure(study: Study) -> Answer:
     current = current_verdict(study)
     shares = study.get(own_exposure if current.own else known_exposure)
-    names = _own_names(study, current.camp) if current.own else _known_names(study)
+    names = _own_names(study, current.camp) if current.own else camp_cells(study)
     numbers = range(1, len(names) + 1)
     present = current.camp[study.get(selected_graph).accounts]
     sizes = np.bincount(present, minlength=len(names) + 1)[1:]
@@ -48,19 +44,6 @@ def camp_exposure(study: Study) -> Answer:
         {"camp": numbers, "name": [name.text for name in names], "accounts": sizes}
         | {f"to_camp_{n}": shares[:, n - 1] for n in numbers}
     )
-    headings = [
-        Heading("From"),
-        Heading("Accounts", True),
-        *(Heading(f"To {n if current.own else names[n - 1].text}", True) for n in numbers),
-    ]
-    rows = [
-        [
-            name,
-            Cell(number(size), name.link),
-            *(Cell(percent(s), shade=np.nan_to_num(s)) for s in row),
-        ]
-        for name, size, row in zip(names, sizes, shares, strict=True)
-    ]
     own = shares.diagonal()[~np.isnan(shares.diagonal())]
     finding = "Only one camp takes part here, so it hears no other."
     if len(own) > 1:
@@ -73,4 +56,5 @@ def camp_exposure(study: Study) -> Answer:
         )
     filtered = not study.scope.is_everything and has_known_camps(study)
     controls = (FIND,) if filtered else ()
-    return Answer(table, Grid(headings, rows), finding, graph_note(study), controls)
+    drawing = shares_grid(names, "Accounts", sizes, shares)
+    return Answer(table, drawing, finding, graph_note(study), controls)
