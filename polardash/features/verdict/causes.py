@@ -32,7 +32,7 @@ PLACE_COLUMNS = (
     "location",
 )
 # Shares this coarse need no more, so a larger data set is sampled evenly.
-MOST_POSTS = 150_000
+MOST_READ = 150_000
 
 
 @dataclass(frozen=True)
@@ -69,18 +69,18 @@ def find_causes(
     """`camp` is per account, from 0 with −1 for none. Only these `posts` and `ties` are read."""
     count = int(camp.max()) + 1
     posts = posts[camp[data.posts.author[posts]] >= 0]
-    posts = posts[:: len(posts) // MOST_POSTS + 1]
+    step = len(posts) // MOST_READ + 1
     apart: dict[str, np.ndarray] = {}
     language: list[str] = []
     if texts:
-        apart["language"], language = _by_language(data, camp, posts, texts.languages)
+        apart["language"], language = _by_language(data, camp, posts[::step], texts.languages)
     for name, group in _places(data, relation):
-        apart[name] = _by_post_group(data, camp, posts, group)
-    inner = ties.where((camp[ties.source] == camp[ties.target]) & (camp[ties.source] >= 0))
-    inner = inner.where(data.posts.time[inner.post] != NO_TIME)
-    apart["period"] = overlap.apart_in_time(camp[inner.source], data.posts.time[inner.post], count)
+        apart[name] = _by_post_group(data, camp, posts, group, step)
+    sender, time = camp[ties.source[::step]], data.posts.time[ties.post[::step]]
+    inner = (sender == camp[ties.target[::step]]) & (sender >= 0) & (time != NO_TIME)
+    apart["period"] = overlap.apart_in_time(sender[inner], time[inner], count)
     if texts:
-        apart["subject"] = _by_words(data, camp, posts, texts)
+        apart["subject"] = _by_words(data, camp, posts[::step], texts)
     columns = {name: _by_attribute(camp, values) for name, values in data.attributes.items()}
     best = max(columns, key=lambda name: _most(columns[name], -1), default="")
     column = best if best and _most(columns[best], 0) >= EXPLAINS_FROM else ""
@@ -132,15 +132,19 @@ def _codes(values: pa.DictionaryArray) -> np.ndarray:
 
 
 def _by_post_group(
-    data: Dataset, camp: np.ndarray, posts: np.ndarray, group: np.ndarray
+    data: Dataset, camp: np.ndarray, posts: np.ndarray, group: np.ndarray, step: int
 ) -> np.ndarray:
     posts = posts[group[posts] != NONE]
+    # Small groups are sampled whole, since thinning would leave too few accounts in each.
+    small = np.bincount(group[posts], minlength=1)[group[posts]] < step * overlap.FEWEST_PER_CAMP
+    posts = posts[np.where(small, group[posts], posts) % step == 0]
     present = np.unique(group[posts].astype(np.int64) * len(camp) + data.posts.author[posts])
     return overlap.apart_by_group(camp[present % len(camp)], present // len(camp), camp.max() + 1)
 
 
 def _by_attribute(camp: np.ndarray, values: pa.DictionaryArray) -> np.ndarray:
-    known = (camp >= 0) & (_codes(values) != NONE)
+    known = np.flatnonzero((camp >= 0) & (_codes(values) != NONE))
+    known = known[:: len(known) // MOST_READ + 1]
     return overlap.apart_by_group(camp[known], _codes(values)[known], camp.max() + 1)
 
 
@@ -150,10 +154,10 @@ def _by_language(
     """By each account's commonest language. Also gives each camp's."""
     language = np.append(languages.language, 0)[data.posts.text[posts]]
     author, language = data.posts.author[posts][language > 0], language[language > 0]
-    shape = len(camp), len(languages.codes)
-    written = sparse.csr_array((np.ones(len(author)), (author, language)), shape)
-    writers = np.flatnonzero(np.diff(written.indptr))
-    usual, count = written.argmax(axis=1)[writers], camp.max() + 1
+    writers, author = np.unique(author, return_inverse=True)
+    pairs, written = np.unique(author * len(languages.codes) + language, return_counts=True)
+    author, language = np.divmod(pairs[np.argsort(-written, kind="stable")], len(languages.codes))
+    usual, count = language[np.unique(author, return_index=True)[1]], camp.max() + 1
     commonest = [np.bincount(usual[camp[writers] == n], minlength=1).argmax() for n in range(count)]
     return overlap.apart_by_group(camp[writers], usual, count), [
         languages.codes[number] for number in commonest
@@ -163,10 +167,9 @@ def _by_language(
 def _by_words(data: Dataset, camp: np.ndarray, posts: np.ndarray, texts: Texts) -> np.ndarray:
     """Each distinct text counts once for a camp, so that no viral post speaks for it."""
     posts = posts[data.posts.text[posts] != NONE]
-    cells = camp[data.posts.author[posts]], data.posts.text[posts]
-    carried = sparse.csr_array(
-        (np.ones(len(posts)), cells), (camp.max() + 1, len(data.texts))
-    ).sign()
+    read, text = np.unique(data.posts.text[posts], return_inverse=True)
+    cells = camp[data.posts.author[posts]], text
+    carried = sparse.csr_array((np.ones(len(posts)), cells), (camp.max() + 1, len(read))).sign()
     content = np.isin(texts.kinds.kind, (WORD, HASHTAG)) & ~texts.kinds.filler
-    used = (carried @ texts.terms.by_word.sign()).toarray()[:, content]
+    used = (carried @ texts.terms.by_word[read].sign()).toarray()[:, content]
     return overlap.apart_by_words(used, carried.sum(axis=1))
