@@ -16,6 +16,7 @@ from polardash.errors import Unavailable
 def analyze(name: str, core: bool, everything: bool, **options: Any) -> None:
     """Compute what the pages show. Settings given here are kept."""
     from polardash.core_study import CORE
+    from polardash.features.camps.stages import scores
     from polardash.features.communities.stages import communities
     from polardash.features.ties import stages as tie_stages
     from polardash.importing.settings import change_settings
@@ -36,6 +37,8 @@ def analyze(name: str, core: bool, everything: bool, **options: Any) -> None:
             )
         except Unavailable as reason:
             outcome = f"no network. {reason}"
+        if (placing := study.optional(scores)) and placing.anchor_problem:
+            outcome += f" {placing.anchor_problem}"
     print(f"Analysed “{name}”: {outcome}")
 
 

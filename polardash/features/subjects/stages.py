@@ -17,7 +17,7 @@ from polardash.features.text.stages import WORD, WordKinds
 from polardash.features.ties.stages import no_ties
 from polardash.features.topics.stages import Topics
 from polardash.features.verdict.methods.judgement import Verdict, judge
-from polardash.methods.graph import largest_component
+from polardash.methods.graph import sizeable_components
 
 RANKED_HASHTAGS, COMPARED_HASHTAGS = 30, 1000
 
@@ -93,7 +93,7 @@ def _judge_subjects(
     for mask in texts:
         in_subject = np.append(mask, False)[text]
         own = ties.where(in_subject)
-        graph = largest_component(own.source, own.target, own.weight, data.facts.directed)
+        graph = sizeable_components(own.source, own.target, own.weight, data.facts.directed)
         sizes.append(len(own.post))
         verdicts.append(judge(graph, seed, quick=True))
     return OwnVerdicts(np.array(sizes), verdicts)

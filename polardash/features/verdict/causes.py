@@ -17,7 +17,7 @@ from polardash.features.verdict.methods import overlap
 # Something explains a divide if it alone would reach the threshold of polarization.
 EXPLAINS_FROM = 0.5
 # Opposed camps word one subject differently, so their words must be further apart than that.
-OTHER_SUBJECT_FROM = 0.6
+OTHER_SUBJECT_FROM = 0.7
 # A part with less of the accounts is an aside, and does not change the verdict on the rest.
 SMALLEST_PART = 0.1
 # Columns of the accounts table that say where someone is. Any other may well say what they think.

@@ -38,7 +38,7 @@ _LACKING = {
     "Groups also keep apart when they write in different languages, post in different places or "
     "threads, are active at different times, or talk about different things. Each bar shows how "
     "far one of these keeps two camps apart, for the two that it parts most: 0% if they share it "
-    "fully, and 100% if they share nothing. From 50%, or 60% for subject, it explains the divide, "
+    "fully, and 100% if they share nothing. From 50%, or 70% for subject, it explains the divide, "
     "and each part gets a verdict of its own.",
     obeys_filter=False,
 )

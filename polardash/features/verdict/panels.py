@@ -10,6 +10,7 @@ from polardash.charts.wording import counted, decimal, number, sentence
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.features.camps.methods.support import DIVIDED, POLARIZED_FROM
+from polardash.features.camps.network_stages import network_division
 from polardash.features.camps.stages import scores
 from polardash.features.hostility.gaps import verdict_line
 from polardash.features.verdict.current import (
@@ -96,6 +97,12 @@ def _paragraphs(study: Study) -> list[str]:
         said.append(verdict_line(study))
     if found.reason in DIVIDED:
         said.append(_STRICTER)
+    division = study.optional(network_division) if whole and not current.own else None
+    if division and division.pocket_accounts:
+        said.append(
+            f"{counted(division.pocket_accounts, 'account')} in a tight ring, or around just two "
+            "or three others, are set aside."
+        )
     if not found.camps and placing and whole and not current.own:
         said.append("The sides on other pages were asked for, or rest on more than these ties.")
     if ties in ("replies", "quotes", "mentions"):

@@ -8,7 +8,8 @@ from sklearn.metrics import adjusted_mutual_info_score
 import polardash
 from polardash import PolardashError
 from polardash.features.camps.camp_stages import account_camps
-from tests.features.camps.graphs import as_posts, block_ties
+from polardash.features.verdict.panels import polarization
+from tests.features.camps.graphs import as_posts, block_ties, with_ring
 from tests.support import reference, two_camps
 
 THREE = as_posts(*block_ties((5, 3, 2), 0.04, nodes=450, degree=12))
@@ -51,6 +52,20 @@ def test_the_verdict_is_on_the_labels_even_where_the_network_divides_otherwise()
     accounts = pd.DataFrame({"account": names, "tea": np.where(np.arange(200) % 2, "yes", "no")})
     found = polardash.load(edges, accounts=accounts, labels="tea").table("polarization").iloc[0]
     assert found.reason == "mixed" and found.crossing == pytest.approx(0.5, abs=0.05)
+
+
+def test_follows_give_the_camps_of_posts_without_ties():
+    follows = THREE[["author", "target_author"]].set_axis(["follower", "followed"], axis=1)
+    town = polardash.load(THREE[["author"]].assign(text="Hello"), follows=follows)
+    assert camps_by_block(town) == {"c0": 1, "c1": 2, "c2": 3}
+    assert "of follows cross between three camps" in town.finding("polarization")
+
+
+def test_the_verdict_tells_of_a_ring_that_it_set_aside():
+    town = polardash.load(as_posts(*with_ring(*block_ties(crossing=0.05))))
+    assert any(
+        "150 accounts in" in said for said in polarization.answer(town._study).drawing.paragraphs
+    )
 
 
 def test_a_broadcaster_is_shared():

@@ -74,5 +74,5 @@ def test_further_axes_part_the_bundestags_parties():
     assert told(["axis_1", "axis_2", "axis_3"]) > max(told(["axis_1"]) + 0.1, 0.75)
 
 
-def test_consumption_from_reposts_is_called_a_proxy(planted):
-    assert "by proxy" in planted.figure("echo_chamber").layout.title.subtitle.text
+def test_consumption_from_reposts_is_called_a_guess(planted):
+    assert "is guessed from" in planted.figure("echo_chamber").layout.title.subtitle.text

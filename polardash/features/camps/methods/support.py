@@ -10,8 +10,9 @@ HOLDS_BEYOND_CIRCLES_FROM = 0.4
 DIVIDED_FROM = 0.2
 # From here it is a divide even where small communities are the stronger pattern.
 PLAINLY_DIVIDED_FROM = 0.35
-# In a dense network many ties cross in any case, and each account has enough to be placed by.
-DENSELY_DIVIDED_FROM = 0.1
+# This will do where the camps are sure: known already, or in a dense network, where each account
+# has many ties to be placed by and many cross in any case.
+FAINTLY_DIVIDED_FROM = 0.1
 FRAGMENTED_FROM = 0.04
 # If fewer ties than this leave their circle, nothing joins the circles into camps.
 BEYOND_CIRCLES_FROM = 0.1
@@ -39,7 +40,7 @@ def outcome(trial: Trial, dense: bool = False) -> tuple[str, Separation]:
     if lesser.high >= POLARIZED_FROM and lesser.error > PRECISE_BELOW:
         return "uncertain", lesser
     needed = min(max(circles.value, DIVIDED_FROM), PLAINLY_DIVIDED_FROM)
-    needed = DENSELY_DIVIDED_FROM if dense else needed
+    needed = FAINTLY_DIVIDED_FROM if dense else needed
     if lesser.value >= needed and lesser.low > 0:
         return "weak", lesser
     clustered = circles.value >= max(FRAGMENTED_FROM, 3 * circles.error)

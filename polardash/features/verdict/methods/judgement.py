@@ -9,6 +9,7 @@ from polardash.features.camps.methods.separation import Separation, separation_o
 from polardash.features.camps.methods.support import (
     DIVIDED,
     DIVIDED_FROM,
+    FAINTLY_DIVIDED_FROM,
     POLARIZED_FROM,
     PRECISE_BELOW,
 )
@@ -100,5 +101,5 @@ def count_on_camps(blocks: np.ndarray, usual: np.ndarray) -> Verdict:
     elif found.high >= POLARIZED_FROM and found.error > PRECISE_BELOW:
         reason = "uncertain"
     else:
-        reason = "weak" if found.value >= DIVIDED_FROM and found.low > 0 else "mixed"
+        reason = "weak" if found.value >= FAINTLY_DIVIDED_FROM and found.low > 0 else "mixed"
     return Verdict(reason, found, camps)
