@@ -103,6 +103,6 @@ def thread_title(study: Study, thread: int, letters: int = 70) -> str:
     return shortened(" ".join(name.split()), letters) or f"Thread {thread + 1}"
 
 
-def exchange_link(study: Study, thread: int | None = None, between: tuple[str, ...] = ()) -> str:
+def exchange_link(study: Study, thread: int | None = None, pair: tuple[str, ...] = ()) -> str:
     number = None if thread is None else int(thread) + 1
-    return study.selection.link("exchange", thread=number, between=list(between))
+    return study.selection.link("exchange", thread=number, pair=list(pair))

@@ -25,7 +25,7 @@ from polardash.features.threads.counts import (
     thread_title,
 )
 
-OPTIONS = ("thread", "between")
+OPTIONS = ("thread", "pair")
 _POSTS_SHOWN = 8
 
 
@@ -53,7 +53,7 @@ def reading_order(posts: np.ndarray, parents: np.ndarray) -> tuple[np.ndarray, n
 def _asked_posts(study: Study) -> tuple[np.ndarray, str]:
     """The posts, and the start of a sentence about them."""
     data, found = study.data, study.get(threads)
-    if names := study.selection.values("between"):
+    if names := study.selection.values("pair"):
         pair = [row for row in map(data.find, names) if row is not None]
         if len(set(pair)) != 2:
             raise InputError("An exchange is between two accounts of this data set.")

@@ -173,7 +173,7 @@ def opponents(study: Study) -> Answer:
         Column(
             "pair",
             "Replies",
-            lambda row: Cell(number(row[2]), exchange_link(study, between=row[:2])),
+            lambda row: Cell(number(row[2]), exchange_link(study, pair=row[:2])),
         ),
         Column("sent", "By the account"),
         Column("received", "By the opponent"),
