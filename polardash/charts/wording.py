@@ -18,6 +18,7 @@ SOURCES = {
     "links": "shared links",
     "own links": "links in own posts",
     "labels": "given labels",
+    "text": "the accounts' words",
 }
 
 

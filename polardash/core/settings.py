@@ -12,6 +12,14 @@ RELATIONS = {"repost": "reposts", "reply": "replies", "quote": "quotes", "mentio
 AUTO = "auto"
 RELATION_CHOICES = {AUTO: "Chosen from the data", **RELATIONS}
 MOST_AXES = 5
+SIDE_SOURCES = {
+    AUTO: "All that the data has",
+    "ties": "Ties alone",
+    "follows": "Follows alone",
+    "links": "Links alone",
+    "text": "Text alone",
+}
+_AXES = {0: "None"} | {n: f"Axis {n}" for n in range(1, MOST_AXES + 1)}
 COMMUNITY_METHODS = {"louvain": "Louvain", "leiden": "Leiden", "infomap": "InfoMap"}
 RESOLUTION_RANGE = (0.01, 10.0)
 TOPIC_MODELS = {
@@ -69,9 +77,19 @@ class Settings:
     """How a data set is analysed. docs/commands.md and docs/methods/ describe each field."""
 
     relation: str = _setting(
-        "repost",
-        "The ties: repost (default), reply, quote or mention.",
-        Control("method", "Ties", RELATIONS),
+        AUTO,
+        "The ties: repost, reply, quote or mention (default auto: chosen from the data).",
+        Control("method", "Ties", RELATION_CHOICES),
+    )
+    sides_from: str = _setting(
+        AUTO,
+        "Sides from ties, follows, links or text alone (default auto: all that the data has).",
+        Control("method", "Sides from", SIDE_SOURCES, applies=lambda settings: not settings.axis),
+    )
+    axis: int = _setting(
+        0,
+        "Take the sides from this axis of the page Sides from text (default 0: none).",
+        Control("method", "Sides on an axis of the text", _AXES, applies=lambda s: bool(s.axis)),
     )
     camps: int = _setting(
         0,
@@ -164,7 +182,7 @@ class Settings:
             given = getattr(self, name)
             names = given.split(",") if isinstance(given, str) else given
             object.__setattr__(self, name, tuple(sorted({str(n).strip() for n in names} - {""})))
-        for name in ("relation", "method", "language", "topic_model", "embedding"):
+        for name in ("relation", "sides_from", "method", "language", "topic_model", "embedding"):
             object.__setattr__(self, name, getattr(self, name).strip().lower())
         object.__setattr__(self, "hostility", self.hostility.strip().lower() or "lexicon")
         object.__setattr__(self, "resolution", _resolution(self.resolution))
@@ -183,6 +201,9 @@ class Settings:
         if len(self.leaders) > MOST_LEADERS:
             raise InputError(f"Name at most {MOST_LEADERS} leaders, not {len(self.leaders)}.")
         _require_one_of("relation", self.relation, RELATION_CHOICES)
+        _require_one_of("source of sides", self.sides_from, SIDE_SOURCES)
+        _require_one_of("axis", str(self.axis).strip(), {str(n): "" for n in _AXES})
+        object.__setattr__(self, "axis", int(self.axis))
         _require_one_of("method", self.method, COMMUNITY_METHODS)
         if not isinstance(self.seed, int) or not 0 <= self.seed < 2**30:
             raise InputError(f"The seed must be a whole number from 0 to {2**30 - 1:,}.")

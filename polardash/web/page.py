@@ -12,10 +12,12 @@ from polardash.catalog import PAGES
 from polardash.charts.wording import counted
 from polardash.core.captions import describe
 from polardash.core.panel import Page
+from polardash.core.relation import usual_relation
 from polardash.core.selection import Selection
 from polardash.core.settings import RELATIONS
 from polardash.core.study import Pending
 from polardash.errors import InputError, PolardashError, for_the_browser
+from polardash.features.camps.evidence_notes import evidence_sentence, rests_on_reposts
 from polardash.web import labelling, manage, present
 from polardash.web.cache import PageCache
 from polardash.web.filterbar import filter_bar
@@ -86,7 +88,7 @@ def _panels(view: View, page: Page) -> Body:
     with ThreadPoolExecutor(1 if view.is_small else 3) as pool:
         outcomes = list(pool.map(partial(outcome_of, view), [*page.panels, *opened]))
     lead = outcomes[0].answer.finding if outcomes[0].answer else ""
-    sections: list[Any] = _other_ties(view)
+    sections: list[Any] = _evidence(view, page)
     for one in (one for one in outcomes[: len(page.panels)] if not one.silent):
         # A reason that stops several panels is said once, in place of the first.
         stopped = [other for other in outcomes if one.problem and other.problem == one.problem]
@@ -117,25 +119,23 @@ def _notice(view: View, page: Page, stopped: list[Outcome]) -> str:
     )
 
 
-def _other_ties(view: View) -> list[Markup]:
-    """An offer to switch, where the chosen ties are too few to show anything and others are not."""
-    study = view.study
-    relation, own = study.settings.relation, len(study.data.ties(study.settings.relation).post)
-    if own >= _FEW_TIES:
-        return []
-    others = {
-        noun: study.selection.link(relation=name)
-        for name, noun in RELATIONS.items()
-        if len(study.data.ties(name).post) > 2 * own
-    }
-    few = (
-        f"only {counted(own, relation, RELATIONS[relation])}"
-        if own
-        else f"no {RELATIONS[relation]}"
-    )
-    message = f"This data set has {few} between accounts. Other ties can make its network."
-    offer = Markup(html=render("notice", message=message, others=others), className="wide")
-    return [offer] if others else []
+def _evidence(view: View, page: Page) -> list[Markup]:
+    """What the sides rest on: on the Overview, and on every page unless that is reposts."""
+    study, message, others = view.study, "", {}
+    relation = study.settings.relation
+    with suppress(Pending, PolardashError):
+        message = evidence_sentence(study)
+        if page.name == "data" or (page.name != "overview" and rests_on_reposts(study)):
+            return []
+    if not message and page.name == "overview" and len(study.data.texts):
+        others["Find sides from text"] = study.selection.link("sides-from-text")
+    own = len(study.data.ties(relation).post)
+    if own < _FEW_TIES and (usual := usual_relation(study.data)) != relation:
+        few = f"only {counted(own, relation, RELATIONS[relation])}"
+        message = f"This data set has {few if own else f'no {RELATIONS[relation]}'}. {message}"
+        others[f"Use {RELATIONS[usual]}"] = study.selection.link(relation=usual)
+    note = render("evidence", message=message, others=others)
+    return [Markup(html=note, className="wide")] if message or others else []
 
 
 def _framed(view: View, page: Page, body: Body, names: list[str]) -> Rendered:

@@ -110,8 +110,10 @@ def test_a_result_is_keyed_by_the_code_and_libraries_behind_it(copy):
     program = """
 import polardash.catalog
 from polardash.core.stage import STAGES
+from polardash.core.settings import Settings
 from polardash.core.study import Study
-print(*(Study(None).key(STAGES[name]) for name in ("terms", "centralities")))
+study = Study(None, Settings(relation="repost"))
+print(*(study.key(STAGES[name]) for name in ("terms", "centralities")))
 """
     before = run(program).split()
     with (package / "methods/centrality.py").open("a") as method:

@@ -13,6 +13,7 @@ from polardash.features.camps.methods.shared import shared_accounts
 from polardash.features.camps.methods.voting import vote
 from polardash.features.camps.network_stages import NetworkSides
 from polardash.features.camps.stages import Scores
+from polardash.features.debates.stages import Debate
 from polardash.features.ties.stages import Graph
 
 
@@ -47,12 +48,15 @@ def account_camps(
     graph: Graph | None = None,
     network_sides: NetworkSides | None = None,
     given_labels: GivenLabels | None = None,
+    debate: Debate | None = None,
 ) -> AccountCamps:
     """The values of the labels, or else the network's camps. Two camps are the two sides."""
+    # Where ties need not mean agreement, they neither vote nor make an account a shared one.
+    graph = graph if debate is None or debate.ties_agree else None
     used = [source.name for source in scores.sources if source.weight]
     basis = next((name for name in ("labels", "network") if name in used), used[0])
     group, names = np.array([0, -1, 1])[scores.side + 1], []
-    if given_labels and len(given_labels.names) > 2:
+    if basis == "labels" and given_labels and len(given_labels.names) > 2:
         group, names = given_labels.group, given_labels.names
         group = _with_unlabelled(graph, group, scores) if graph and "network" in used else group
     elif basis == "network" and network_sides and network_sides.camp.max() > 1:

@@ -10,8 +10,13 @@ from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.camps.methods.model import Division, divide
 from polardash.features.camps.methods.support import DIVIDED, UNTESTED
+from polardash.features.debates.methods.pattern import UNTESTED as UNTESTED_REPLIES
+from polardash.features.debates.stages import Debate
 from polardash.features.ties.stages import Graph
 from polardash.methods.graph import edge_ends, sizeable_components
+
+# About how often a debate's sides are right, which sets their weight beside other sources.
+_DEBATE_RELIABILITY = 0.8
 
 
 @dataclass(frozen=True)
@@ -19,11 +24,14 @@ class NetworkSides:
     """Per account, the lean (NaN for none) and the camp (from 0, and −1 for none).
 
     `within_share` is the share of the ties between placed accounts that stay within a side.
+    `opposed` sides come from a debate or from signed ties, perhaps with the help of words.
     """
 
     lean: np.ndarray
     within_share: float
     camp: np.ndarray
+    opposed: bool = False
+    uses_words: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,9 +47,14 @@ def network_division(graph: Graph, camps: int, seed: int) -> Division:
 
 @stage("Looking for camps among the follows", text=fixed_terms)
 def follow_division(
-    data: Dataset, camps: int, seed: int, network_division: Division | None = None
+    data: Dataset,
+    camps: int,
+    seed: int,
+    network_division: Division | None = None,
+    debate: Debate | None = None,
 ) -> FollowDivision:
-    if network_division and network_division.outcome in DIVIDED:
+    agreeing = not debate or debate.ties_agree
+    if agreeing and network_division and network_division.outcome in DIVIDED:
         raise Unavailable("The camps come from other ties than follows.")
     follower, followed = data.follows
     graph = sizeable_components(follower, followed, np.ones(len(follower)))
@@ -59,16 +72,21 @@ def network_sides(
     graph: Graph | None = None,
     network_division: Division | None = None,
     follow_division: FollowDivision | None = None,
+    debate: Debate | None = None,
 ) -> NetworkSides:
     """Any network can be cut, so its sides count only if hidden ties bear them out, if the user
     asks for a number of camps, or if the user names the sides of one too small to test.
     """
-    division = network_division
+    if debate and debate.sides:
+        lean = debate.sides.lean.astype(float)
+        camp = np.where(np.isnan(lean), -1, lean > 0)
+        return NetworkSides(lean, _DEBATE_RELIABILITY, camp, True, debate.sides.uses_words)
+    division = network_division if camps or not debate or debate.ties_agree else None
     # For two camps, the follows' own scores say the same in finer steps.
     if follow_division and follow_division.division.count > 2 and not (division and division.count):
         graph, division = follow_division.graph, follow_division.division
     if graph is None or division is None or division.count < 2:
-        raise no_sides(division)
+        raise no_sides(division, debate)
     named = bool(left or right) and division.outcome in UNTESTED
     if not (division.outcome in DIVIDED or camps or named):
         raise no_sides(division)
@@ -81,9 +99,15 @@ def network_sides(
     )
 
 
-def no_sides(division: Division | None) -> Unavailable:
+def no_sides(division: Division | None, debate: Debate | None = None) -> Unavailable:
     """Why nothing that rests on sides is shown. What could not be tested never reads as a no."""
-    more = "Add follows, rated news domains or a column of labels on the Data page."
+    more = (
+        "Name a few accounts or hashtags on the page Sides from text, or add follows, rated news "
+        "domains or a column of labels on the Data page."
+    )
+    if debate and not debate.ties_agree:
+        why = "are too few to tell any" if debate.pattern.kind == UNTESTED_REPLIES else "show none"
+        return Unavailable(f"This needs sides, and the ties {why}. {more}")
     if division is None:
         return Unavailable(f"This needs sides, and no ties between accounts give any. {more}")
     if division.outcome in UNTESTED:

@@ -59,6 +59,10 @@ def find_accounts(data: Dataset, names: tuple[str, ...], option: str) -> list[in
     return [row for row in rows if row is not None]
 
 
+def is_hashtag(data: Dataset, name: str) -> bool:
+    return name.startswith("#") and data.find(name) is None
+
+
 def named_poles(
     data: Dataset, left: tuple[str, ...], right: tuple[str, ...], labels: GivenLabels | None
 ) -> np.ndarray:
@@ -67,7 +71,9 @@ def named_poles(
     taken = {value.lower() for value in label_values}
     poles = np.full(data.account_count, np.nan)
     for pole, names, option in ((-1, left, "Anchors for Left"), (1, right, "Anchors for Right")):
-        accounts = tuple(name for name in names if name.lower() not in taken)
+        accounts = tuple(
+            name for name in names if name.lower() not in taken and not is_hashtag(data, name)
+        )
         poles[find_accounts(data, accounts, option)] = pole
     return poles
 

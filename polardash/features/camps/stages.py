@@ -1,12 +1,13 @@
 """Stages that give each account a score and a side, and that set the scores against the graph."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from polardash.core.dataset import Dataset
 from polardash.core.privacy import fixed_terms
+from polardash.core.settings import AUTO
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.camps.labels import GivenLabels
@@ -16,16 +17,24 @@ from polardash.features.camps.methods.sides import Source
 from polardash.features.camps.methods.support import DIVIDED
 from polardash.features.camps.network_stages import Division, FollowDivision, NetworkSides, no_sides
 from polardash.features.camps.sources import SharedLinks, named_poles
+from polardash.features.camps.text_stages import NO_EXAMPLES, TextRequest, TextSides
+from polardash.features.debates.stages import Debate
+from polardash.features.stance.placing import beside_others
+from polardash.features.text.stages import Terms
 from polardash.features.ties.stages import Graph
 from polardash.methods import mixing
 from polardash.methods.graph import edge_ends
+
+# The one source that each choice of `sides_from` leaves.
+_ONLY = {AUTO: "", "ties": "network", "follows": "follows", "links": "links", "text": "text"}
 
 
 @dataclass(frozen=True)
 class Scores:
     """The combined score per account, its sources, and what names the sides (if anything).
 
-    `anchor_problem` says why the accounts that the user named could not name them.
+    `anchor_problem` says why the accounts that the user named could not name them. `text` has
+    the accounts that words placed, and `uses_words` is whether words had any part in the sides.
     """
 
     score: np.ndarray
@@ -35,6 +44,8 @@ class Scores:
     anchor: str
     names: tuple[str, str] = ("", "")
     anchor_problem: str = ""
+    text: TextSides | None = None
+    uses_words: bool = False
 
     @property
     def anchored(self) -> bool:
@@ -56,31 +67,41 @@ class Scores:
 
 
 @stage("Combining the scores", text=fixed_terms)
-def scores(
+def combined_scores(
     data: Dataset,
     left: tuple[str, ...],
     right: tuple[str, ...],
     outlets: tuple[str, ...],
     camps: int,
+    sides_from: str,
+    debate: Debate | None = None,
     network_division: Division | None = None,
     follow_division: FollowDivision | None = None,
     network_sides: NetworkSides | None = None,
     follow_scores: Followership | None = None,
     given_labels: GivenLabels | None = None,
     shared_links: SharedLinks | None = None,
+    text_request: TextRequest | None = None,
+    text_sides: TextSides | None = None,
 ) -> Scores:
     """Unavailable unless some source supports sides, and with it all that rests on them."""
     silent = np.full(data.account_count, np.nan)
     own_links = shared_links.own.mean(minimum=1) if shared_links else silent
     found = [
         Source("labels", given_labels.values, given_labels.anchored) if given_labels else None,
+        Source("text", text_sides.lean, text_request.anchored)
+        if text_request and text_sides
+        else None,
         Source("network", network_sides.lean) if network_sides else None,
         Source("follows", follow_scores.score) if follow_scores else None,
         Source("links", shared_links.shared.mean(), anchored=True) if shared_links else None,
     ]
     sources = [source for source in found if source and source.covered.any()]
+    only = "text" if text_request and text_request.alone else _ONLY[sides_from]
+    if only and only not in [source.name for source in sources]:
+        raise _lacking(only, text_request) or no_sides(network_division, debate)
     if not sources:
-        raise no_sides(network_division)
+        raise no_sides(network_division, debate)
 
     named = named_poles(data, left, right, given_labels)
 
@@ -96,6 +117,8 @@ def scores(
         return sides.direction_of_ratings(source.values, own_links)
 
     anchor = "the given labels" if given_labels and given_labels.anchored else ""
+    if text_request and text_sides and text_request.anchored:
+        anchor = anchor or "the examples you named"
     references = {
         "the accounts you named": by_name,
         "the outlets followed": by_outlets,
@@ -107,7 +130,9 @@ def scores(
             [s.oriented(sign, True) for s, sign in zip(sources, signs, strict=True)]
         )
         anchor = anchor or (reference if any(signs) else "")
-    sources = sides.weigh(sources, network_sides.within_share if network_sides else 1, own_links)
+    heard = [source for source in sources if only in ("", source.name)]
+    weighed = sides.weigh(heard, network_sides.within_share if network_sides else 1, own_links)
+    sources = weighed + [source for source in sources if only not in ("", source.name)]
     used = [source for source in sources if source.weight]
     anchored = any(source.anchored for source in used)
     # Any list of follows has a first axis. Alone, it is a divide only if something bears it out.
@@ -122,10 +147,63 @@ def scores(
         follow_scores = follow_scores.flipped()
     own = shared_links.own.mean() if shared_links else silent
     anchor = anchor or "rated news domains"
-    score = sides.combine(sources)
+    score = sides.combine(weighed)
     placed = [_with_loadings(source, follow_scores) for source in used]
     problem = _anchor_problem([score, *placed], named, anchored)
-    return Scores(score, sources, own, follow_scores, anchor, anchor_problem=problem)
+    names = [source.name for source in used]
+    text = text_sides if "text" in names else None
+    by_debate = bool(network_sides and network_sides.uses_words and "network" in names)
+    return Scores(
+        score,
+        sources,
+        own,
+        follow_scores,
+        anchor,
+        anchor_problem=problem,
+        text=text,
+        uses_words=by_debate or text is not None,
+    )
+
+
+def _lacking(source: str, request: TextRequest | None) -> Unavailable | None:
+    """Why the one source that was asked for gives no sides."""
+    if source == "text":
+        failed = "The accounts' words give no sides. The page Sides from text says why."
+        return Unavailable(failed if request else NO_EXAMPLES)
+    if source == "network":
+        return None
+    return Unavailable(
+        f"The sides are to come from {source} alone, and this data set has none that place "
+        "accounts. Change that under Method."
+    )
+
+
+@stage("Placing the remaining authors", text=fixed_terms)
+def scores(
+    combined_scores: Scores,
+    data: Dataset,
+    sides_from: str,
+    seed: int,
+    network_sides: NetworkSides | None = None,
+    given_labels: GivenLabels | None = None,
+    terms: Terms | None = None,
+) -> Scores:
+    """Where there are two camps, authors without a side take one if their words are clear."""
+    found = combined_scores
+    several = (network_sides and network_sides.camp.max() > 1) or (
+        given_labels and len(given_labels.names) > 2
+    )
+    if terms is None or sides_from != AUTO or found.uses_words or several:
+        return found
+    if (text := beside_others(data, terms, found.side, seed)) is None:
+        return found
+    return replace(
+        found,
+        score=np.where(text.placed, text.lean, found.score),
+        sources=[*found.sources, Source("text", text.lean, found.anchored, weight=1.0)],
+        text=text,
+        uses_words=True,
+    )
 
 
 def _anchor_problem(placings: list[np.ndarray], named: np.ndarray, anchored: bool) -> str:

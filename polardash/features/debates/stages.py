@@ -29,11 +29,15 @@ _PERIODS = 20
 
 @dataclass(frozen=True)
 class Exchanges:
-    """The ties to be tested. `sign` is ±1 where the data gives it, and 0 elsewhere."""
+    """The ties to be tested. `sign` is ±1 where the data gives it, and 0 elsewhere.
+
+    With `positive_only`, the negative ones are no part of the network that other pages show.
+    """
 
     ties: Ties
     sign: np.ndarray
     signed: bool
+    positive_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,12 @@ class Debate:
     pattern: Pattern
     hidden: Hidden
     sides: DebateSides | None
+    positive_only: bool = False
+
+    @property
+    def ties_agree(self) -> bool:
+        """Whether the network's ties may be taken for agreement, as reposts are."""
+        return self.positive_only or self.pattern.kind == patterns.WITHIN
 
 
 @stage("Collecting replies")
@@ -50,7 +60,7 @@ def exchanges(data: Dataset, relation: str) -> Exchanges:
     """Unavailable at once for plain reposts, so that what follows costs them nothing."""
     if relation == "repost" and data.opposes is not None:
         ties = data.ties_of_any_sign(relation)
-        return Exchanges(ties, np.where(data.opposes[ties.post], -1, 1), signed=True)
+        return Exchanges(ties, np.where(data.opposes[ties.post], -1, 1), True, positive_only=True)
     if relation in ("repost", "mention"):
         raise Unavailable(
             f"Only replies and quotes are tested for a debate, not {RELATIONS[relation]}."
@@ -71,13 +81,30 @@ def threads(data: Dataset) -> Threads:
 
 @stage("Testing for a debate", text=fixed_terms)
 def debate(
-    exchanges: Exchanges, data: Dataset, threads: Threads, seed: int, terms: Terms | None = None
+    exchanges: Exchanges,
+    data: Dataset,
+    threads: Threads,
+    sides_from: str,
+    seed: int,
+    terms: Terms | None = None,
+) -> Debate:
+    return judge_exchanges(exchanges, data, threads, None if sides_from == "ties" else terms, seed)
+
+
+def on_known_sides(
+    exchanges: Exchanges, data: Dataset, threads: Threads, side: np.ndarray, seed: int
+) -> tuple[Pattern, Hidden]:
+    return patterns.known_pattern(_pairs(exchanges, data, threads, seed), side)
+
+
+def judge_exchanges(
+    exchanges: Exchanges, data: Dataset, threads: Threads, terms: Terms | None, seed: int
 ) -> Debate:
     pairs, accounts = _pairs(exchanges, data, threads, seed), data.account_count
     if exchanges.signed:
         found, hidden = patterns.signed_pattern(pairs, accounts, seed)
         sides = reply_sides(pairs, accounts, seed, None) if found.opposed else None
-        return Debate(found, hidden, sides)
+        return Debate(found, hidden, sides, exchanges.positive_only)
     wording = None
     if terms and len(pairs) >= patterns.FEWEST_PAIRS:
         wording = telling_words(pairs, accounts, _voices(data, threads, terms), seed)

@@ -11,7 +11,7 @@ from polardash.core.memoize import per_view
 from polardash.core.selected import selected_posts
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.camps.camp_stages import account_camps
+from polardash.features.camps.camp_counts import camp_of
 from polardash.features.debates.stages import threads
 
 # A thread is fought over from this many replies between camps, if they are this share of its own.
@@ -34,11 +34,6 @@ class ThreadCounts:
     @property
     def fought_over(self) -> np.ndarray:
         return self.crossing >= np.maximum(FEWEST_CROSSING, CROSSING_SHARE * self.replies)
-
-
-def camp_of(study: Study) -> np.ndarray:
-    found = study.optional(account_camps)
-    return found.camp if found else np.zeros(study.data.account_count, np.int8)
 
 
 def require_replies(study: Study) -> None:

@@ -18,10 +18,12 @@ from polardash.features.verdict.current import (
     current_crossing,
     current_verdict,
     has_known_camps,
+    has_known_debate,
 )
 from polardash.features.verdict.divide_panels import part_names
 from polardash.features.verdict.graph_notes import graph_note, tie_name
-from polardash.features.verdict.methods.judgement import REASONS
+from polardash.features.verdict.methods.judgement import OPPOSED, REASONS, REPLY_REASONS
+from polardash.features.verdict.reply_sentences import reply_paragraphs, reply_scale
 from polardash.features.verdict.sentences import headline, separation, what_was_checked
 from polardash.features.verdict.stages import part_verdicts
 
@@ -58,24 +60,30 @@ def verdict_fields(study: Study) -> dict[str, Any]:
     "placed. From 0.5 the verdict is polarized, unless the groups are merely many small circles, "
     "or language, threads, time or subject keep them apart. A filter is judged on the camps of "
     "the whole data set, unless you let it find its own. The interval does not cover how the "
-    "posts were collected.",
+    "posts were collected. Replies and quotes are first tested the other way round. Opposition is "
+    "0 if hidden replies cross as often as chance predicts, and 1 if all do; it is a debate if "
+    "that is clearly above 0.",
 )
 def polarization(study: Study) -> Answer:
     current = current_verdict(study)
     found = current.verdict
     measured = not math.isnan(found.polarization)
     interval = f"95% interval: {decimal(found.low)} to {decimal(found.high)}" if measured else ""
+    measure, scale = Tile(separation(found.polarization), "Camp separation", interval), _SCALE
+    if found.reason in REPLY_REASONS:
+        measure = Tile(decimal(found.polarization), "Opposition", interval)
+        scale = reply_scale(found.reason)
     drawing = Gauge(
         sentence(found.verdict),
-        Tile(separation(found.polarization), "Camp separation", interval),
+        measure,
         # The scale would put “polarized” beside a divide that is something else.
         math.nan if current.causes.cause else found.polarization,
         found.low,
         found.high,
-        _SCALE,
+        scale,
         list(filter(None, _paragraphs(study))),
     )
-    filtered = not study.scope.is_everything and has_known_camps(study)
+    filtered = not study.scope.is_everything and (has_known_camps(study) or has_known_debate(study))
     table = pd.DataFrame([verdict_fields(study)])
     return Answer(table, drawing, headline(study), _basis(study), (FIND,) if filtered else ())
 
@@ -83,6 +91,10 @@ def polarization(study: Study) -> Answer:
 def _paragraphs(study: Study) -> list[str]:
     current, ties, placing = current_verdict(study), tie_name(study), study.optional(scores)
     found, causes, whole = current.verdict, current.causes, study.scope.is_everything
+    problem = placing.anchor_problem if placing else ""
+    if found.reason in REPLY_REASONS:
+        hostility = verdict_line(study) if found.reason in OPPOSED and not current.own else ""
+        return [*reply_paragraphs(study, placing is not None), hostility, problem]
     said = []
     if causes.cause:
         said.append(f"{REASONS[found.reason]} That keeps them apart, whatever they think.")
@@ -107,7 +119,7 @@ def _paragraphs(study: Study) -> list[str]:
         said.append("The sides on other pages were asked for, or rest on more than these ties.")
     if ties in ("replies", "quotes", "mentions"):
         said.append(f"{sentence(ties)} show who talks to whom, not who agrees with whom.")
-    return [*said, placing.anchor_problem if placing else ""]
+    return [*said, problem]
 
 
 def _within_parts(study: Study) -> str:
@@ -125,5 +137,6 @@ def _basis(study: Study) -> str:
     if not current.own and (ties := current_crossing(study).ties):
         notes.append(f"{number(ties)} {tie_name(study)} between accounts with a camp")
     if tested:
-        notes.append(f"tested on {counted(tested, 'hidden tie')}")
+        unit = "pair" if current.verdict.reason in REPLY_REASONS else "hidden tie"
+        notes.append(f"tested on {counted(tested, unit)}")
     return " · ".join(notes)

@@ -28,6 +28,12 @@ _HEADLINES = {
     "period": "Not polarized: these are {parts} groups that are active at different times.",
     "subject": "Not polarized: these are {parts} conversations on different subjects.",
     "label": "Not polarized: these are {parts} groups that differ by {column}.",
+    "debate": "Polarized: two sides argue with each other, and {crossing} of {ties} go to an "
+    "opponent.",
+    "signed": "Polarized: negative ties run between two sides, and positive ties within them.",
+    "random_replies": "Not polarized: {ties} cross no divide more often than chance predicts.",
+    "follows_threads": "Not polarized in who answers whom: {ties} merely follow threads.",
+    "few_replies": "Too little data: too few {ties} to test for a debate.",
     "few_ties": "Too little data: too few {ties} to test for camps.",
     "uncertain": "Too little data: the {ties} hint at a divide, but are too few to say how deep.",
 }

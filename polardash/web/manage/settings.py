@@ -27,6 +27,8 @@ def _as_in_the_filter_bar(name: str, label: str = "") -> Field:
 
 FIELDS = {
     "relation": _as_in_the_filter_bar("relation"),
+    "sides_from": _as_in_the_filter_bar("sides_from"),
+    "axis": _as_in_the_filter_bar("axis"),
     "method": _as_in_the_filter_bar("method"),
     "camps": _as_in_the_filter_bar("camps"),
     "topic_model": _as_in_the_filter_bar("topic_model", "Topics by"),

@@ -120,8 +120,8 @@ def test_reposted_links_are_no_independent_evidence():
     assert polardash.load(reposts, domains=DOMAINS).summary()["evidence"] == "network"
 
 
-def test_replies_are_never_taken_for_endorsement_unasked():
+def test_replies_make_the_network_unless_reposts_are_asked_for():
     replies = EDGES.set_axis(["author", "target_author"], axis=1).assign(kind="reply")
     with pytest.raises(PolardashError, match=r"no reposts.*does have replies"):
-        polardash.load(replies).summary()
-    assert polardash.load(replies, relation="reply").summary()["nodes"] == 200
+        polardash.load(replies, relation="repost").summary()
+    assert polardash.load(replies).summary()["nodes"] == 200

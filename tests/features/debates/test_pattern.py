@@ -12,7 +12,7 @@ from tests.support import reference
 
 
 def judged(posts):
-    study = polardash.load(posts, relation="auto")._study
+    study = polardash.load(posts)._study
     return study.get(debate), study.data.handles.to_pylist()
 
 

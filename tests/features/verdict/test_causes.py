@@ -61,7 +61,8 @@ def test_each_cause_is_named(cause):
         names = posts.author.drop_duplicates()
         options["accounts"] = pd.DataFrame({"account": names, "country": "of " + names.str[:2]})
     found = verdict_of(polardash.load(posts, relation=relation, **options))
-    assert (found.verdict, found.reason) == ("not polarized", cause)
+    reason = "follows_threads" if cause == "thread" else cause
+    assert (found.verdict, found.reason) == ("not polarized", reason)
 
 
 def test_threads_that_both_camps_use_explain_nothing():
@@ -100,7 +101,7 @@ def test_each_part_gets_its_own_verdict():
         (["events/user-2018"], "repost", {"chance", "fragmented"}),
         (["events/user-2018", "events/user-2019"], "repost", {"period"}),
         (["events/groko-2018", "events/brexit-2020"], "repost", {"language"}),
-        (["threads/bluesky-2026"], "reply", {"thread"}),
+        (["threads/bluesky-2026"], "reply", {"follows_threads"}),
     ],
 )
 def test_real_conversations(files, relation, reasons):

@@ -114,11 +114,11 @@ def weigh(sources: list[Source], within_share: float, own_links: np.ndarray) -> 
 
 
 def _lead(sources: list[Source], own_links: np.ndarray) -> Source:
-    """Given labels, else the network, unless it is plainly not about what the others measure."""
+    """Labels or examples, else the network, unless it is plainly not about what others measure."""
     by_name = {source.name: source for source in sources}
-    others = [by_name[name] for name in ("labels", "follows", "links") if name in by_name]
+    others = [by_name[name] for name in ("labels", "text", "follows", "links") if name in by_name]
     network = by_name.get("network")
-    if network is None or "labels" in by_name:
+    if network is None or "labels" in by_name or "text" in by_name:
         return others[0]
     evidence = [own_links if source.name == "links" else source.values for source in others]
     if any(direction(network.values, values) for values in evidence):
@@ -154,7 +154,7 @@ def combine(sources: list[Source]) -> np.ndarray:
 
 
 def _on_unit_scale(source: Source) -> np.ndarray:
-    if source.name in ("network", "labels"):
+    if source.name in ("network", "labels", "text"):
         return source.values
     scale = np.percentile(np.abs(source.values[source.covered]), 95)
     return np.clip(source.values / (scale or 1), -1, 1)

@@ -23,6 +23,8 @@ FEWEST_PAIRS = 50
 PATTERN_FROM = 0.1
 # and stand this many standard errors above chance: alone, or where words bear it out too.
 _CLEAR, _CLEAR_TOGETHER = 3.0, 2.5
+# Known signs leave less to guess, so more is asked of them.
+SIGNED_FROM = 0.3
 # There is none if its interval ends below this.
 RULED_OUT_BELOW = 0.15
 _Z_95 = 1.96
@@ -89,10 +91,26 @@ def signed_pattern(pairs: Pairs, accounts: int, seed: int) -> tuple[Pattern, Hid
     """Of ties that are known to be friendly or hostile."""
     hidden = against(by_role, hide_in_turn(pairs.where(pairs.sign != 0), accounts, seed))
     # Friendly ties alone would pass any two separate groups for opponents.
-    for tested in (hidden.where(hidden.pairs.sign < 0), hidden):
-        if not (found := score(SIGNED, tested)).holds:
-            return _without_pattern(found, pairs), hidden
-    return found, hidden
+    found, hostile = score(SIGNED, hidden), score(SIGNED, hidden.where(hidden.pairs.sign < 0))
+    holds = hostile.holds and found.holds and found.value >= SIGNED_FROM
+    return found if holds else _without_pattern(found, pairs), hidden
+
+
+def known_pattern(pairs: Pairs, side: np.ndarray) -> tuple[Pattern, Hidden]:
+    """On sides that owe nothing to the ties, so that none has to be hidden."""
+    known = opposing(pairs).where(side[pairs.source] * side[pairs.target] != 0)
+    counted = against(by_role, [(known, side)])
+    found = score(ACROSS, counted)
+    return found if found.holds else _without_pattern(found, pairs), counted
+
+
+def in_part(whole: Pattern, hidden: Hidden) -> Pattern:
+    """On some of the pairs of a pattern that holds. Nothing is sought, so less will do."""
+    found = score(whole.kind, hidden)
+    if found.low > 0 and found.value >= (SIGNED_FROM if whole.kind == SIGNED else PATTERN_FROM):
+        return found
+    absent = found.low <= 0 and found.high < RULED_OUT_BELOW and whole.kind == ACROSS
+    return replace(found, kind=NO_PATTERN if absent else UNTESTED)
 
 
 def _hold_together(across: Pattern, wording: Wording) -> bool:

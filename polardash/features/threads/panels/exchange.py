@@ -14,11 +14,11 @@ from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import InputError, Unavailable
 from polardash.features.camps.accounts import account_cell
+from polardash.features.camps.camp_counts import camp_of
 from polardash.features.camps.camp_names import camps_of
 from polardash.features.debates.stages import threads
 from polardash.features.posts.cards import post_card, require_texts_shown
 from polardash.features.threads.counts import (
-    camp_of,
     most_fought,
     require_replies,
     thread_counts,

@@ -12,11 +12,11 @@ from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.accounts import account_column
+from polardash.features.camps.camp_counts import camp_of
 from polardash.features.camps.camp_names import camps_of
 from polardash.features.camps.camp_stages import account_camps
 from polardash.features.threads.counts import (
     ThreadCounts,
-    camp_of,
     crossing_replies,
     exchange_link,
     most_fought,
@@ -108,7 +108,13 @@ def contested_threads(study: Study) -> Answer:
     wide = chart(110)
     drawing = Chart(wide.traces, wide.layout, wide.height, on_a_phone=chart(46))
     basis = f"{counted(counts.posts.sum(), 'post')} in {counted(len(counts.thread), 'thread')}"
-    return Answer(_table(study, counts, rows), drawing, _finding(study, counts), basis)
+    return Answer(
+        _table(study, counts, rows),
+        drawing,
+        _finding(study, counts),
+        basis,
+        notable=bool(counts.fought_over.any()),
+    )
 
 
 @panel(

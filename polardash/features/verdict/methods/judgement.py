@@ -13,6 +13,7 @@ from polardash.features.camps.methods.support import (
     POLARIZED_FROM,
     PRECISE_BELOW,
 )
+from polardash.features.debates.methods.pattern import Pattern
 from polardash.methods.graph import Graph
 
 POLARIZED, NOT_POLARIZED, TOO_LITTLE_DATA = "polarized", "not polarized", "too little data"
@@ -37,19 +38,40 @@ _OUTCOMES = {
     "period": (NOT_POLARIZED, "The groups are active at different times."),
     "subject": (NOT_POLARIZED, "The groups talk about different subjects."),
     "label": (NOT_POLARIZED, "The groups differ in where their accounts are from."),
+    "debate": (POLARIZED, "Opponents answer each other: replies cross a divide beyond chance."),
+    "signed": (POLARIZED, "Negative ties run between two sides, and positive ties within them."),
+    "random_replies": (
+        NOT_POLARIZED,
+        "Who answers whom shows no divide. People may still disagree in what they write.",
+    ),
+    "follows_threads": (
+        NOT_POLARIZED,
+        "Accounts answer those in their own threads. That may be a matter of subject, place or "
+        "opinion, and the replies cannot tell which.",
+    ),
+    "few_replies": (
+        TOO_LITTLE_DATA,
+        "Too few accounts exchange replies with several others to show or rule out a debate.",
+    ),
     "few_ties": (TOO_LITTLE_DATA, "Too few ties join accounts that have other ties to be tested."),
     "uncertain": (TOO_LITTLE_DATA, "The ties hint at camps, but they are too few to be sure."),
 }
+OPPOSED = ("debate", "signed")
+REPLY_REASONS = (*OPPOSED, "random_replies", "follows_threads", "few_replies")
 REASONS = {reason: explanation for reason, (_, explanation) in _OUTCOMES.items()}
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`reason` is a key of `REASONS`, and `camps` their number (0 if there are none)."""
+    """`reason` is a key of `REASONS`, and `camps` their number (0 if there are none).
+
+    Where ties were tested for a debate, the figures are those of the `pattern`.
+    """
 
     reason: str
     evidence: Separation = field(default_factory=Separation)
     camps: int = 0
+    pattern: Pattern | None = None
 
     @property
     def verdict(self) -> str:
@@ -58,15 +80,15 @@ class Verdict:
     @property
     def polarization(self) -> float:
         """0 by chance, 1 when no tie crosses, and NaN if it could not be measured."""
-        return self.evidence.value
+        return (self.pattern or self.evidence).value
 
     @property
     def low(self) -> float:
-        return self.evidence.low
+        return (self.pattern or self.evidence).low
 
     @property
     def high(self) -> float:
-        return self.evidence.high
+        return (self.pattern or self.evidence).high
 
 
 def judge(graph: Graph, seed: int = 0, quick: bool = False) -> Verdict:
