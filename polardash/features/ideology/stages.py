@@ -75,19 +75,20 @@ class _Content:
     embed: Callable[[sparse.csr_array], np.ndarray]
     seed: int
 
-    def methods(self, readable: np.ndarray) -> dict[str, Method]:
-        """The methods, knowing only the posts in a mask."""
+    def methods(self, readable: np.ndarray, asked: np.ndarray) -> dict[str, Method]:
+        """The methods, knowing only the posts in a mask, for the accounts in another."""
         data, count = self.data, self.data.account_count
         ties = data.ties("repost")
         ties = ties.where(readable[ties.post]).both_ways()
         graph = sparse.csr_array((ties.weight, (ties.source, ties.target)), (count, count))
-        posted = _posted(data, readable)
-        tags, vectors = posted @ self.tags, self.embed(posted)
+        posted, row = classifiers.distinct_rows(_posted(data, readable & asked[data.posts.author]))
+        tags, tag_row = classifiers.distinct_rows(posted @ self.tags)
+        vectors = self.embed(posted)
         return {
             "network": classifiers.propagation(graph),
-            "hashtag_bag": classifiers.hashtag_bag(tags),
-            "hashtag_lda": classifiers.hashtag_lda(tags, self.seed),
-            "embedding": classifiers.regression(vectors, np.count_nonzero(vectors, axis=1) > 0),
+            "hashtag_bag": classifiers.hashtag_bag(tags, tag_row[row]),
+            "hashtag_lda": classifiers.hashtag_lda(tags, tag_row[row], self.seed),
+            "embedding": classifiers.regression(vectors, vectors.any(axis=1), row),
         }
 
 
@@ -103,15 +104,16 @@ def ideology_scores(
 ) -> dict[str, Dimension]:
     content = _content(data, link_ratings, terms, word_kinds, embedding, seed)
     everything, hidden = np.ones(len(data.posts), bool), _hidden_posts(data, link_ratings, seed)
+    tested = {n: link_ratings.per_account(data, n, hidden).mean() for n in link_ratings.rating}
+    testable = ~np.isnan(list(tested.values())).all(axis=0)
     # The pretrained model fills the cores by itself.
     with ThreadPoolExecutor(1 if embedding == "pretrained" else 2) as pool:
-        blind, informed = pool.map(content.methods, (~hidden, everything))
+        blind, informed = pool.map(content.methods, (~hidden, everything), (testable, data.authors))
 
     def dimension(name: str) -> Dimension:
         outlet_rating = np.append(link_ratings.rating[name], np.nan)[outlet_sites]
         outlets = labels(outlet_rating, cut_offs(outlet_rating))
-        tested = link_ratings.per_account(data, name, hidden).mean()
-        trials = cross_validate(_seeded(blind, outlets), tested, seed)
+        trials = cross_validate(_seeded(blind, outlets), tested[name], seed)
         links = link_ratings.per_account(data, name, everything).mean()
         label = labels(links, cut_offs(links))
         odds = score_all(_seeded(informed, outlets), label, np.arange(data.account_count))

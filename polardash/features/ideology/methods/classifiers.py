@@ -1,7 +1,8 @@
 """Ways to score accounts from labelled ones.
 
 A method takes a label per account (−1, +1, or 0 for none) and the accounts to score. It gives the
-log-odds of +1 for each of those, or NaN where it has nothing to go on.
+log-odds of +1 for each of those, or NaN where it has nothing to go on. Accounts that posted alike
+share a row of features, and `row` gives each account's.
 """
 
 from collections.abc import Callable
@@ -19,7 +20,18 @@ SEED_TAGS, BAG_TAGS = 5, 100
 LDA_TOPICS, LDA_LEAST_USERS, LDA_LARGEST_SHARE = 20, 10, 0.75
 EMBEDDING_SIZE = 100
 _STEPS = 20
-FITTED_ACCOUNTS, _BATCH = 8000, 50_000
+FITTED_ACCOUNTS, _BATCH = 4000, 50_000
+
+
+def distinct_rows(counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
+    """The different rows, and each row's place among them. Most accounts pass on one popular text.
+
+    >>> distinct_rows(sparse.csr_array([[1, 0], [0, 2], [1, 0]]))[1].tolist()
+    [0, 1, 0]
+    """
+    key = counts @ np.random.default_rng(0).random(counts.shape[1])
+    _, first, place = np.unique(key, return_index=True, return_inverse=True)
+    return counts[first], place
 
 
 def propagation(graph: sparse.csr_array) -> Method:
@@ -42,12 +54,12 @@ def propagation(graph: sparse.csr_array) -> Method:
     return score
 
 
-def hashtag_bag(tags: sparse.csr_array) -> Method:
+def hashtag_bag(tags: sparse.csr_array, row: np.ndarray) -> Method:
     """TF-IDF over the hashtags that go most with each pole's most distinctive ones."""
 
     def score(label: np.ndarray, rows: np.ndarray) -> np.ndarray:
         known = np.flatnonzero(label)
-        used = tags[known].sign()
+        used = tags[row[known]].sign()
         low, high = ((label[known] == pole) @ used for pole in (-1, 1))
         present = np.flatnonzero(low + high)
         if not len(present):
@@ -56,22 +68,22 @@ def hashtag_bag(tags: sparse.csr_array) -> Method:
         together = used[:, np.r_[order[:SEED_TAGS], order[-SEED_TAGS:]]].sum(axis=1) @ used
         bag = present[np.argsort(-together[present], kind="stable")[:BAG_TAGS]]
         features = factors.tf_idf(used[:, bag])(tags[:, bag])
-        return regression(features, np.diff(features.indptr) > 0)(label, rows)
+        return regression(features, np.diff(features.indptr) > 0, row)(label, rows)
 
     return score
 
 
-def hashtag_lda(tags: sparse.csr_array, seed: int) -> Method:
+def hashtag_lda(tags: sparse.csr_array, row: np.ndarray, seed: int) -> Method:
     """Each account's mix of 20 topics, with its hashtags as its document."""
-    users = np.bincount(tags.indices, minlength=tags.shape[1])
-    most = LDA_LARGEST_SHARE * np.count_nonzero(np.diff(tags.indptr))
+    users = np.bincount(row) @ tags.sign()
+    most = LDA_LARGEST_SHARE * np.count_nonzero(np.diff(tags.indptr)[row])
     tags = tags[:, np.flatnonzero((users >= LDA_LEAST_USERS) & (users <= most))]
     covered, sample = np.diff(tags.indptr) > 0, _fullest(tags)
     mixtures = np.zeros((tags.shape[0], count := min(LDA_TOPICS, *sample.shape)), np.float32)
     if count < 2:
-        return regression(mixtures, np.zeros_like(covered))
+        return regression(mixtures, np.zeros_like(covered), row)
     mixtures[covered] = factors.lda_mixtures(tags[covered], factors.lda(sample, count, seed))
-    return regression(mixtures, covered)
+    return regression(mixtures, covered, row)
 
 
 def learnt_embedding(posted: sparse.csr_array, words: sparse.csr_array, seed: int) -> np.ndarray:
@@ -92,17 +104,20 @@ def learnt_embedding(posted: sparse.csr_array, words: sparse.csr_array, seed: in
     return vectors
 
 
-def regression(features: np.ndarray | sparse.csr_array, covered: np.ndarray) -> Method:
+def regression(
+    features: np.ndarray | sparse.csr_array, covered: np.ndarray, row: np.ndarray
+) -> Method:
     """Logistic regression, for the accounts that have features."""
 
     def score(label: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        known = np.flatnonzero(covered & (label != 0))
+        known = np.flatnonzero(label)
+        known = known[covered[row[known]]]
+        known = np.sort(np.random.default_rng(0).permutation(known)[:FITTED_ACCOUNTS])
         if len(set(label[known])) < 2:
             return np.full(len(rows), np.nan)
-        model = fit_logistic(features[known], label[known], penalty=1 / 3, max_iter=500)
-        asked = features if len(rows) == len(label) else features[rows]
-        odds = asked @ model.coef_[0].astype(np.float32) + model.intercept_[0]
-        return np.where(covered[rows], odds.astype(float), np.nan)
+        model = fit_logistic(features[row[known]], label[known], penalty=1 / 3, max_iter=500)
+        odds = features @ model.coef_[0].astype(np.float32) + model.intercept_[0]
+        return np.where(covered, odds.astype(float), np.nan)[row[rows]]
 
     return score
 

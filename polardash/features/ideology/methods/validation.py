@@ -11,6 +11,8 @@ from polardash.features.ideology.methods.classifiers import Method
 from polardash.features.ideology.methods.training_labels import cut_offs, labels
 
 FOLDS = 5
+# So many tested accounts give an accuracy to about a point, and no further fold is run.
+ENOUGH_TESTED = 2000
 COMBINED = "combined"
 # The two hashtag methods read the same evidence, and "network" includes the outlets' seeds.
 SAY = {"network": 0.4, "hashtag_bag": 0.1, "hashtag_lda": 0.1, "embedding": 0.4}
@@ -65,6 +67,8 @@ def cross_validate(methods: dict[str, Method], score: np.ndarray, seed: int) -> 
         held_out = np.sort(fold[labels(score[fold], cuts) != 0])
         truths.append(labels(score[held_out], cuts))
         guesses.append(score_all(methods, labels(seen, cuts), held_out))
+        if sum(map(len, truths)) >= ENOUGH_TESTED:
+            break
     truth, trials = np.concatenate(truths), {}
     for name in guesses[0]:
         guess = np.concatenate([fold[name] for fold in guesses])

@@ -70,8 +70,8 @@ def ideology_methods(study: Study) -> Answer:
     )
     if count > FITTED_ACCOUNTS:
         basis += (
-            f" · topics and axes are learnt from the {FITTED_ACCOUNTS:,} fullest accounts, and the "
-            "accuracy includes that error"
+            f" · each model is learnt from at most {FITTED_ACCOUNTS:,} accounts, and the accuracy "
+            "includes that error"
         )
     return Answer(table, drawing, finding, basis)
 
