@@ -1,14 +1,27 @@
 """Brushing the timeline, and choosing two periods."""
 
 
+def drag_across_bars(tab, first, last):
+    bars = tab.page.locator("#attention .barlayer .trace").first.locator(".point")
+    start, end = bars.nth(first).bounding_box(), bars.nth(last).bounding_box()
+    height = tab.page.locator("#attention .nsewdrag").bounding_box()["y"] + 40
+    tab.page.mouse.move(start["x"], height)
+    tab.page.mouse.down()
+    tab.page.mouse.move(end["x"] + end["width"], height, steps=8)
+    tab.page.mouse.up()
+
+
+def test_dragging_across_hours_keeps_the_time_of_day(tab, demo):
+    tab.open("timeline?dataset=demo&from=2025-01-30&to=2025-01-30")
+    drag_across_bars(tab, 18, 19)
+    tab.page.wait_for_url("**from=2025-01-30T18%3A00&to=2025-01-30T20%3A00")
+    posts = demo.table("posts").time.dt.strftime("%m-%d %H").isin(["01-30 18", "01-30 19"]).sum()
+    assert tab.settled().text("#attention .basis").startswith(f"{posts} posts")
+
+
 def test_dragging_across_the_bars_sets_the_dates(tab):
     tab.open("timeline?dataset=demo")
-    bars = tab.page.locator("#attention .barlayer .trace").first.locator(".point")
-    first, last = bars.nth(20).bounding_box(), bars.nth(27).bounding_box()
-    tab.page.mouse.move(first["x"], first["y"] - 60)
-    tab.page.mouse.down()
-    tab.page.mouse.move(last["x"] + last["width"], last["y"] - 60, steps=8)
-    tab.page.mouse.up()
+    drag_across_bars(tab, 20, 27)
     tab.page.wait_for_url("**from=2025-01-26&to=2025-02-02*")
     assert "spiked once" in tab.settled().text("h1")
 

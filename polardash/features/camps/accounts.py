@@ -6,7 +6,7 @@ import numpy as np
 
 from polardash.charts.drawings import Cell
 from polardash.core.grids import Column, text_column
-from polardash.core.memoize import per_dataset, per_post_filter, per_view
+from polardash.core.memoize import per_dataset, per_view
 from polardash.core.selected import selected_posts
 from polardash.core.study import Study
 from polardash.features.camps.camp_counts import shown_camps, standing
@@ -38,22 +38,6 @@ def selected_copies(study: Study) -> np.ndarray:
     """Per text, the selected posts that carry it: by side −1, by no side, and by side +1."""
     texts = study.scope.of_posts(study.data.posts.text)
     return by_side(texts, selected_sides(study), len(study.data.texts))
-
-
-@per_post_filter
-def received_by_side(study: Study) -> np.ndarray:
-    """Per account, the ties received from side −1, from no side, and from side +1."""
-    ties = study.scope.ties
-    return weight_by_side(study, ties.target, ties.source, ties.weight)
-
-
-def weight_by_side(
-    study: Study, own: np.ndarray, other: np.ndarray, weight: np.ndarray
-) -> np.ndarray:
-    """Per account at one end of some ties, their weight by the side of the other end."""
-    cell = np.multiply(own, 3, dtype=np.intp)
-    cell += (side(study) + 1)[other]
-    return np.bincount(cell, weight, 3 * study.data.account_count).reshape(-1, 3)
 
 
 def account_cell(study: Study, row: int) -> Cell:

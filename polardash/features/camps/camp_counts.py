@@ -10,6 +10,7 @@ from polardash.core.study import Study
 from polardash.features.camps.camp_names import camps_of
 from polardash.features.camps.camp_stages import account_camps
 from polardash.features.camps.side_names import sides_of
+from polardash.features.camps.signals import CAMP, SIDE
 from polardash.methods.counting import occurrences
 
 
@@ -62,6 +63,13 @@ def camps_and_rest(study: Study) -> list[Camp]:
     return [*shown_camps(study), camps_by_number(study)[0]]
 
 
+def camp_filter(study: Study, camp: Camp) -> dict[str, str]:
+    """The filter that selects it. Two camps are chosen as sides."""
+    if camps_of(study).count == 2:
+        return {SIDE.name: SIDE.key(study, 1 + shown_camps(study).index(camp))}
+    return {CAMP.name: str(camp.number)}
+
+
 def camp_noun(study: Study) -> str:
     return "side" if camps_of(study).count == 2 else "camp"
 
@@ -76,7 +84,7 @@ def camp_of(study: Study) -> np.ndarray:
 def is_shared(study: Study) -> np.ndarray:
     """A mask of the accounts that several camps turn to, such as broadcasters."""
     found = study.optional(account_camps)
-    return getattr(found, "shared", np.zeros(study.data.account_count, bool))
+    return found.shared if found else np.zeros(study.data.account_count, bool)
 
 
 def standing(study: Study, row: int) -> Camp:

@@ -63,10 +63,6 @@ def crossing(study: Study) -> Crossing:
     return Crossing(between if study.data.facts.directed else between / 2)
 
 
-def crossing_share(study: Study) -> float:
-    return crossing(study).share
-
-
 def evidence_choice(study: Study) -> Choice:
     """The scores to set against the network. By default they are independent of it."""
     titles = {

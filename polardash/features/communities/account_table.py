@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from polardash.charts.drawings import Cell
+from polardash.charts.wording import number
+from polardash.core.grids import top
 from polardash.core.memoize import per_dataset
 from polardash.core.study import Study
-from polardash.features.camps.accounts import side
+from polardash.features.camps.accounts import account_cell, side
 from polardash.features.camps.camp_counts import camp_of, shown_camps
 from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.stages import scores
@@ -65,3 +68,17 @@ def account_table(
 def as_integers(values: np.ndarray) -> np.ndarray:
     """Sums of weights as integers, when that is what they are."""
     return values.astype(np.int64) if (values == np.rint(values)).all() else values
+
+
+def ranked_accounts(
+    study: Study, accounts: np.ndarray, weight: np.ndarray | None, most: int = 8
+) -> tuple[list[tuple[Cell, Cell]], pd.DataFrame]:
+    """Those that occur most among these accounts, as a ranking and as a table."""
+    total = np.bincount(accounts, weight)
+    rows, ranked = top(total, min(most, int(np.count_nonzero(total)))), []
+    for row in rows:
+        name, count = account_cell(study, row), float(total[row])
+        tone = name.tone or "measure"
+        bar = Cell(number(count), bar=count / total[rows[0]], bar_tone=tone, value=count)
+        ranked.append((name, bar))
+    return ranked, account_table(study, rows, ()).assign(count=as_integers(total[rows]))

@@ -13,6 +13,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import camp_of, camps_by_number, shown_camps
 from polardash.features.communities import stages
+from polardash.features.communities.coverage import coverage_note, require_network
 from polardash.features.communities.methods.makeup import Makeup, makeup
 from polardash.methods.counting import occurrences
 
@@ -34,6 +35,7 @@ def camp_makeup(study: Study) -> Makeup:
 @per_view
 def community_table(study: Study) -> pd.DataFrame:
     """A row per community that has selected accounts, the largest first."""
+    require_network(study)
     membership, found = study.get(stages.membership), camp_makeup(study)
     numbers = np.flatnonzero(found.size[1:] >= study.smallest_group) + 1
     if not len(numbers):
@@ -79,4 +81,4 @@ def method_note(study: Study) -> str:
     settings = study.settings
     resolution = "" if settings.method == "infomap" else f" at resolution {settings.resolution:g}"
     hidden = wording.without_small(study.smallest_group)
-    return COMMUNITY_METHODS[settings.method] + resolution + hidden
+    return COMMUNITY_METHODS[settings.method] + resolution + hidden + coverage_note(study)

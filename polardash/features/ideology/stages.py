@@ -88,7 +88,9 @@ class _Content:
             "network": classifiers.propagation(graph),
             "hashtag_bag": classifiers.hashtag_bag(tags, tag_row[row]),
             "hashtag_lda": classifiers.hashtag_lda(tags, tag_row[row], self.seed),
-            "embedding": classifiers.regression(vectors, vectors.any(axis=1), row),
+            "embedding": classifiers.regression(
+                vectors, np.count_nonzero(vectors, axis=1) > 0, row
+            ),
         }
 
 

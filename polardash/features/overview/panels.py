@@ -9,7 +9,15 @@ from polardash.core.panel import Answer, panel
 from polardash.core.selected import selected_accounts
 from polardash.core.study import Study
 from polardash.features.camps import tie_counts
-from polardash.features.camps.camp_counts import camp_noun, camp_of, camps_by_number, shown_camps
+from polardash.features.camps.camp_counts import (
+    camp_filter,
+    camp_noun,
+    camp_of,
+    camps_by_number,
+    shown_camps,
+)
+from polardash.features.camps.camp_names import in_words
+from polardash.features.communities.coverage import has_network
 from polardash.features.communities.stages import membership
 from polardash.features.ties.degrees import tie_noun, tie_verb
 from polardash.features.timeline import volume
@@ -37,10 +45,10 @@ def glance(study: Study) -> Answer:
     sizes = occurrences(camp_of(study)[rows], len(camps_by_number(study)))
     for camp in shown_camps(study) if sizes[1:].any() else []:
         figures[f"accounts: {camp.name}"] = size = int(sizes[camp.number])
-        members = link("influence", camp=camp.number) + "#leaderboard"
+        members = link("influence", **camp_filter(study, camp)) + "#leaderboard"
         share = percent(size / sizes[1:].sum())
         tiles.append(Tile(share, camp.name, counted(size, "account"), members, camp.tone))
-    if shown_camps(study) and not np.isnan(crossing := tie_counts.crossing_share(study)):
+    if not np.isnan(crossing := tie_counts.crossing(study).share):
         figures["crossing share"] = crossing
         noun, camps = tie_noun(study), f"{camp_noun(study)}s"
         across = link("influence") + "#crossover"
@@ -48,10 +56,10 @@ def glance(study: Study) -> Answer:
         if len(shown_camps(study)) == 2:
             between = listing([camp.phrase for camp in shown_camps(study)])
         else:
-            between = f"the {len(shown_camps(study))} camps"
+            between = f"the {in_words(len(shown_camps(study)))} camps"
         finding = f"{percent(crossing)} of {noun} cross between {between}."
-    if (community := study.optional(membership)) is not None:
-        members_each = np.bincount(community[rows], minlength=2)[1:]
+    if has_network(study):
+        members_each = np.bincount(study.get(membership)[rows], minlength=2)[1:]
         if count := int(np.count_nonzero(members_each)):
             figures["communities"] = count
             note = f"the largest has {counted(members_each.max(), 'account')}"

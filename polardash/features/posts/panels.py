@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from polardash.charts.drawings import Cell, PostList, Rankings
-from polardash.charts.wording import counted, listing, number, percent
-from polardash.core.grids import top
+from polardash.charts.wording import counted, listing, percent
 from polardash.core.panel import Answer, Search, panel
 from polardash.core.selected import selected_accounts, selected_posts
 from polardash.core.study import Study
-from polardash.features.camps.accounts import account_cell
+from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import camps_by_number, post_camps, shown_camps
+from polardash.features.communities.account_table import ranked_accounts
 from polardash.features.posts.text_list import post_list
 from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.text.methods.keywords import matching_texts
 from polardash.features.text.stages import terms
-from polardash.features.ties.degrees import in_degree, out_degree, tie_noun, tie_verb
+from polardash.features.ties.degrees import tie_noun, tie_verb
 from polardash.methods.counting import occurrences
 
 _LISTED_ACCOUNTS = 12
@@ -39,28 +39,20 @@ def top_posts(study: Study) -> Answer:
 
 
 def _accounts_instead(study: Study, reason: str) -> Answer:
-    rows, lists, records = selected_accounts(study), [], []
-    for title, degree in (
-        (f"Most {tie_verb(study)}", in_degree(study)),
-        (f"Most {tie_noun(study)} made", out_degree(study)),
+    ties, selected, lists, tables = study.scope.ties, study.scope.accounts, [], []
+    for title, end in (
+        (f"Most {tie_verb(study)}", ties.target),
+        (f"Most {tie_noun(study)} made", ties.source),
     ):
-        listed = rows[top(degree[rows], _LISTED_ACCOUNTS)]
-        ranked = []
-        for row in listed[degree[listed] > 0]:
-            name, count = account_cell(study, row), degree[row]
-            bar = Cell(
-                number(count), bar=count / degree[listed[0]], bar_tone=name.tone, value=count
-            )
-            ranked.append((name, bar))
-            records.append((title, name.text, count))
+        ranked, table = ranked_accounts(study, end, ties.weight * selected[end], _LISTED_ACCOUNTS)
         if ranked:
             lists.append((Cell(title), ranked))
-    return Answer(
-        pd.DataFrame(records, columns=["list", "account", "count"]),
-        Rankings(lists),
-        f"{reason}, so here are the leading accounts instead.",
-        counted(len(rows), "account"),
-    )
+            tables.append(table.assign(list=title))
+    if not lists:
+        raise Unavailable(f"{reason}.")
+    finding = f"{reason}, so here are the leading accounts instead."
+    basis = counted(len(selected_accounts(study)), "account")
+    return Answer(pd.concat(tables, ignore_index=True), Rankings(lists), finding, basis)
 
 
 @panel(

@@ -125,7 +125,7 @@ def switch_forecast(
     side_switching: Switching | None = None,
     first_period_topics: EarlyTopics | None = None,
 ) -> Forecast:
-    if option_predict == "community":
+    if option_predict == "community" or not (option_predict or side_switching):
         rows = np.flatnonzero(community_moves.moves.fate)
         outcome = community_moves.moves.fate[rows] == CHANGED
     elif side_switching is None:

@@ -16,7 +16,7 @@ from polardash.features.switchers.methods.moves import Moves, Placement, moves, 
 from polardash.features.switchers.methods.switching import Switching, find_switching
 from polardash.features.timeline.methods.structure import shuffled_within
 from polardash.features.timeline.span import time_span, timed_ties
-from polardash.methods.graph import Graph, adjacency, largest_component
+from polardash.methods.graph import Graph, adjacency, sizeable_components
 from polardash.methods.layout import layout
 from polardash.methods.windows import DAY, day_start
 
@@ -141,7 +141,7 @@ def side_switching(
 
 
 def _network(data: Dataset, ties: Ties, method: str, resolution: float, seed: int) -> PeriodNetwork:
-    graph = largest_component(ties.source, ties.target, ties.weight, data.facts.directed)
+    graph = sizeable_components(ties.source, ties.target, ties.weight, data.facts.directed)
     found = consensus(graph, method, resolution, seed)
     return PeriodNetwork(graph, placement(graph, found, data.account_count))
 

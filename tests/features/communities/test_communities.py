@@ -1,13 +1,19 @@
 """The Communities page, and its agreement with the Network page."""
 
+import re
+from contextlib import suppress
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import entropy
 
 import polardash
+from polardash.catalog import PAGES, PANELS
 from polardash.charts.palette import COLORS
+from polardash.errors import Unavailable
 from tests.answers import answer, following
-from tests.support import two_camps
+from tests.support import reference, two_camps
 
 
 @pytest.mark.parametrize("evidence", ["network", "follows"])
@@ -54,3 +60,57 @@ def test_a_bare_edge_lists_community_opens_its_accounts():
     members = following(edges, link)
     assert link.startswith("network?") and len(members.table("network_nodes")) > 10
     assert set(members.table("top_posts").account) <= set(members.table("accounts").account)
+
+
+@pytest.fixture(scope="module")
+def three_camps():
+    """Three camps that also repost a broadcaster."""
+    random, rows = np.random.default_rng(0), []
+    for letter, size in zip("abc", (150, 110, 70), strict=True):
+        for n in range(size):
+            rows += [(f"{letter}{n}", f"{letter}{m}") for m in random.choice(size, 8)]
+            rows += [(f"{letter}{n}", f"{letter}0")]
+        rows += [(f"{letter}{n}", "news") for n in range(0, size, 2)]
+    return polardash.load(pd.DataFrame(rows, columns=["source", "target"]))
+
+
+def test_every_camp_has_its_leaders_and_a_broadcaster_leads_none(three_camps):
+    firsts = three_camps.table("side_leaders").groupby("list").account.first()
+    assert firsts.to_dict() == {"Camp 1": "a0", "Camp 2": "b0", "Camp 3": "c0", "Shared": "news"}
+    assert three_camps.finding("profile", account="c3").startswith("c3 is in Camp 3")
+    assert "shared between camps" in three_camps.finding("profile", account="news")
+
+
+def test_every_camp_is_in_every_legend(three_camps):
+    camps = ["Camp 1", "Camp 2", "Camp 3"]
+    for panel in ("side_map", "whole_map", "community_diversity", "hub_distribution"):
+        assert [t["name"] for t in answer(three_camps, panel).drawing.traces if "name" in t][
+            :3
+        ] == camps
+    assert [key.text for key in answer(three_camps, "network_graph").drawing.legend] == camps
+    tiles = answer(three_camps, "glance").drawing.tiles[1:4]
+    for tile in tiles:
+        members = following(three_camps, tile.link).table("accounts")
+        assert tile.note == f"{len(members)} accounts"
+
+
+def test_pages_agree_on_the_crossing_share(three_camps, congress):
+    for conversation in (three_camps, congress):
+        share = conversation.finding("glance").split()[0]
+        assert f" {share} of reposts cross" in conversation.finding("polarization")
+
+
+@pytest.mark.parametrize("path", ["events/user-2019", "events/us-debate-2020"])
+def test_without_camps_no_page_claims_sides(path):
+    conversation, shown = polardash.load(reference(f"data/{path}")), set()
+    for page in ("communities", "network", "influence", "posts", "timeline"):
+        for panel in (*PAGES[page].panels, PANELS["side_map"], PANELS["glance"]):
+            with suppress(Unavailable):
+                found = answer(conversation, panel.name)
+                assert not re.search(
+                    "Side [AB]|No side|Camp \\d", f"{found.finding} {found.drawing}"
+                )
+                shown.add(panel.name)
+    assert {"side_leaders", "glance", "top_posts", "attention"} <= shown
+    # The scrape has two stray reposts, which make no communities.
+    assert ({"communities", "side_map"} <= shown) == ("user" in path)

@@ -13,6 +13,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import camp_of, camps_and_rest, shown_camps
 from polardash.features.communities.account_table import account_measure, as_integers
+from polardash.features.communities.coverage import require_network
 from polardash.features.ties.degrees import in_degree, tie_noun
 from polardash.features.ties.stages import centralities, graph
 from polardash.methods.centrality import is_high_hub
@@ -27,7 +28,7 @@ _HUB_BINS = 36
     "long, straight tail means that a few accounts take much of the attention.",
 )
 def degree_distribution(study: Study) -> Answer:
-    study.get(graph)
+    require_network(study)
     rows, noun = selected_accounts(study), tie_noun(study)
     parts, traces = [], []
     for name, title, color in (("in_degree", "Received", MEASURE), ("out_degree", "Made", NEUTRAL)):
@@ -86,6 +87,7 @@ def high_hubs(study: Study) -> np.ndarray:
     wide=True,
 )
 def hub_distribution(study: Study) -> Answer:
+    require_network(study)
     high, camps, hub = high_hubs(study), camps_and_rest(study), account_measure(study, "hub")
     rows = selected_accounts(study)
     rows = rows[hub[rows] > 0]

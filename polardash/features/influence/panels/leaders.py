@@ -24,11 +24,11 @@ from polardash.features.communities.account_table import (
     account_table,
     as_integers,
 )
+from polardash.features.communities.coverage import has_network, require_network
 from polardash.features.communities.inner_ties import received_within_community
 from polardash.features.communities.summary import community_cell
 from polardash.features.influence.finding_accounts import matching_accounts
 from polardash.features.ties.degrees import in_degree, tie_noun, tie_verb
-from polardash.features.ties.stages import graph
 
 # Tien et al. compare the sides over the twenty most reposted accounts.
 _MOST_REPOSTED = 20
@@ -55,7 +55,7 @@ def fixed_note(study: Study) -> str:
 
 def _received(study: Study) -> tuple[np.ndarray, np.ndarray]:
     """The selected accounts that received a tie, and how many each received."""
-    study.get(graph)
+    require_network(study)
     rows = selected_accounts(study)
     rows = rows[in_degree(study)[rows] > 0]
     if not len(rows):
@@ -96,7 +96,7 @@ def leaderboard(study: Study) -> Answer:
     finding = ""
     if wanted:
         finding = f"{counted(len(rows), 'account')} found for “{wanted}”."
-    elif received.any():
+    elif received.any() and has_network(study):
         share = percent(received[top(received, few)].sum() / received.sum())
         finding = (
             f"{counted(few, 'account')} of {len(everyone):,} drew {share} of the {tie_noun(study)}."

@@ -10,11 +10,10 @@ from polardash.charts.drawings import Cell, Rankings, Tile, Tiles
 from polardash.charts.palette import POLES
 from polardash.charts.wording import counted, number, percent
 from polardash.core.dataset import REPOST
-from polardash.core.grids import Column, grid, text_column, top
+from polardash.core.grids import Column, grid, text_column
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.camps import accounts
 from polardash.features.camps.camp_counts import (
     SHARED,
     camp_noun,
@@ -24,7 +23,11 @@ from polardash.features.camps.camp_counts import (
 )
 from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.stages import scores
-from polardash.features.communities.account_table import account_measure, account_table, as_integers
+from polardash.features.communities.account_table import (
+    account_measure,
+    account_table,
+    ranked_accounts,
+)
 from polardash.features.communities.stages import community_names
 from polardash.features.influence.finding_accounts import chosen_account
 from polardash.features.influence.panels.distributions import high_hubs
@@ -34,8 +37,6 @@ from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.ties.degrees import tie_noun, tie_verb
 from polardash.features.ties.stages import centralities, graph
 from polardash.methods.counting import distinct
-
-_NEIGHBOURS = 8
 
 
 def _basis(study: Study) -> str:
@@ -174,22 +175,6 @@ def profile_scores(study: Study) -> Answer:
     )
 
 
-def ranked_partners(
-    study: Study, partner: np.ndarray, weight: np.ndarray
-) -> tuple[list[tuple[Cell, Cell]], pd.DataFrame]:
-    """The accounts at the other end of most of these ties, as a ranking and as a table."""
-    total = np.bincount(partner, weight)
-    rows = top(total, min(_NEIGHBOURS, int(np.count_nonzero(total))))
-    ranked = []
-    for row in rows:
-        name, count = accounts.account_cell(study, row), float(total[row])
-        tone = name.tone or "measure"
-        ranked.append(
-            (name, Cell(number(count), bar=count / total.max(), bar_tone=tone, value=count))
-        )
-    return ranked, account_table(study, rows, ()).assign(count=as_integers(total[rows]))
-
-
 @panel(
     "Closest ties",
     "The accounts that it turned to most, and those that turned to it most.",
@@ -202,7 +187,7 @@ def profile_ties(study: Study) -> Answer:
         (f"{verb.capitalize()} by", ties.target, ties.source),
         (f"Has {verb}", ties.source, ties.target),
     ):
-        ranked, table = ranked_partners(study, other[own == row], ties.weight[own == row])
+        ranked, table = ranked_accounts(study, other[own == row], ties.weight[own == row])
         if ranked:
             lists.append((Cell(title), ranked))
             parts.append(table.assign(tie=title))

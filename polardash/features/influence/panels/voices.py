@@ -10,7 +10,7 @@ from polardash.charts.palette import category_tone
 from polardash.charts.wording import counted, number
 from polardash.core.grids import top
 from polardash.core.panel import Answer, Choice, panel
-from polardash.core.selected import selected_accounts
+from polardash.core.selected import selected_accounts, selected_posts
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.accounts import account_cell
@@ -19,12 +19,13 @@ from polardash.features.communities.account_table import (
     CENTRALITIES,
     account_measure,
     account_table,
+    ranked_accounts,
 )
+from polardash.features.communities.coverage import has_network
 from polardash.features.communities.stages import membership
 from polardash.features.communities.summary import community_cell
 from polardash.features.influence.panels.leaders import fixed_note, measure_titles
 from polardash.features.ties.degrees import tie_noun, tie_verb
-from polardash.features.ties.stages import graph
 
 _PER_LIST, _PER_LIST_OF_MANY, _COMMUNITIES, _MOST_NAMED = 10, 6, 2, 4
 
@@ -45,11 +46,12 @@ class _Group:
     "conversation and its leading communities. PageRank counts a tie for more when it comes from "
     "an account that ranks high itself. Authorities are endorsed by good hubs, and hubs endorse "
     "good authorities; these two gather in the densest part of a network, so compare them within "
-    "a list.",
+    "a list. Without a network, accounts go by their posts.",
     wide=True,
 )
 def side_leaders(study: Study) -> Answer:
-    study.get(graph)
+    if not has_network(study):
+        return _most_active(study)
     choice = Choice("rank", "Rank by", measure_titles(study))
     name, rows = choice.of(study), selected_accounts(study)
     values = account_measure(study, name)
@@ -75,6 +77,18 @@ def side_leaders(study: Study) -> Answer:
     basis = counted(len(rows), "account") + (fixed_note(study) if name in CENTRALITIES else "")
     finding = _finding(study, groups, values, name)
     return Answer(table, Rankings(lists), finding, basis, (choice,))
+
+
+def _most_active(study: Study) -> Answer:
+    authors = study.data.posts.author[selected_posts(study)]
+    ranked, table = ranked_accounts(study, authors, None, _PER_LIST)
+    posts = np.bincount(authors)
+    if (level := int(np.count_nonzero(posts == posts.max()))) > 1:
+        finding = f"{level:,} accounts posted most, with {counted(posts.max(), 'post')} each."
+    else:
+        finding = f"{table.account[0]} posted most, with {counted(posts.max(), 'post')}."
+    basis = f"by posts, because there are too few {tie_noun(study)} to rank accounts by"
+    return Answer(table, Rankings([(Cell("Most posts"), ranked)]), finding, basis)
 
 
 def _camps(study: Study, rows: np.ndarray) -> list[_Group]:

@@ -21,6 +21,7 @@ from polardash.features.camps.camp_counts import (
 )
 from polardash.features.camps.side_names import sides_of
 from polardash.features.communities.account_table import account_table
+from polardash.features.communities.coverage import coverage_note, require_network
 from polardash.features.communities.stages import community_names, membership
 from polardash.features.network.stages import network_layout
 from polardash.features.ties import stages as tie_stages
@@ -85,6 +86,7 @@ def _by_community(study: Study) -> tuple[np.ndarray, Legend]:
 def _map(
     study: Study, colour: str, height: int, labels: int, controls: tuple[Choice, ...] = ()
 ) -> Answer:
+    require_network(study)
     graph, position = study.get(tie_stages.graph), study.get(network_layout)
     selected_accounts(study)
     visible = study.scope.accounts[graph.accounts]
@@ -121,4 +123,5 @@ def _map(
         return rows.assign(x=position[chosen, 0], y=position[chosen, 1])
 
     basis = f"{counted(len(nodes), 'account')}, placed by their {tie_noun(study)}"
+    basis += coverage_note(study)
     return Answer(table(leading), drawing, "", basis, controls, lambda: table(nodes))

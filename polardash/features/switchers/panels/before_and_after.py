@@ -12,15 +12,16 @@ from polardash.core.dataset import Ties
 from polardash.core.memoize import per_view
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
-from polardash.errors import Unavailable
+from polardash.errors import NothingToSay, Unavailable
 from polardash.features.camps import accounts
 from polardash.features.camps.side_names import sides_of
+from polardash.features.communities.account_table import ranked_accounts
 from polardash.features.influence.finding_accounts import chosen_account
-from polardash.features.influence.panels.profile import ranked_partners
 from polardash.features.posts.text_list import post_list
 from polardash.features.switchers import periods
 from polardash.features.switchers.methods.switching import can_judge, clear_side, switches
 from polardash.features.ties.degrees import tie_noun
+from polardash.features.timeline.span import NO_TIMES
 
 _CARDS = 4
 _READING = "What the account passed on in this period, each text once under its author."
@@ -32,9 +33,11 @@ def _sent(study: Study) -> list[Ties]:
     row, ties = chosen_account(study), study.data.ties(study.settings.relation)
     ties = ties if study.data.facts.directed else ties.both_ways()
     ties = ties.where(ties.source == row)
+    if study.data.time_span is None:
+        raise NothingToSay(NO_TIMES)
     period = periods.periods_of(study).of(study.data.posts.time[ties.post])
     if not (period >= 0).any():
-        raise Unavailable(f"This account made no {tie_noun(study)} in either period.")
+        raise NothingToSay(f"This account made no {tie_noun(study)} in either period.")
     return [ties.where(period == place) for place in (0, 1)]
 
 
@@ -47,7 +50,7 @@ def _sent(study: Study) -> list[Ties]:
 def profile_periods(study: Study) -> Answer:
     lists, tables = [], []
     for ties, when in zip(_sent(study), periods.spelled(study), strict=True):
-        ranked, table = ranked_partners(study, ties.target, ties.weight)
+        ranked, table = ranked_accounts(study, ties.target, ties.weight)
         lists.append((Cell(when), ranked))
         tables.append(table.assign(period=when))
     return Answer(pd.concat(tables, ignore_index=True), Rankings(lists), _finding(study), "")

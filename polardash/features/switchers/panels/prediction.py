@@ -11,6 +11,7 @@ from polardash.core.panel import Answer, Choice, panel
 from polardash.core.selection import DATES
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.camps.side_names import sides_of
 from polardash.features.switchers import periods
 from polardash.features.switchers.methods.boosting import (
     FEWEST_CASES,
@@ -28,7 +29,6 @@ from polardash.features.switchers.prediction_stages import (
 )
 from polardash.features.text.stages import terms
 
-TARGET = Choice("predict", "Predict", {"side": "Side", "community": "Community"})
 DIRECTION = Choice("rank", "PageRank", {"pagerank": "Endorsed", "reverse_pagerank": "Endorsing"})
 _MODELS = {
     "activity": ("Activity only", "activity alone", NEUTRAL),
@@ -48,13 +48,18 @@ _CLEAR = 2.5
 _LISTED_FEATURES, _CURVE_POINTS = 10, 200
 
 
+def _target(study: Study) -> Choice:
+    targets = ("side", "community") if sides_of(study).exist else ("community",)
+    return Choice("predict", "Predict", {name: name.capitalize() for name in targets})
+
+
 def _dates_only(study: Study) -> str:
     others = set(study.selection.filters().names) - set(DATES)
     return "of the filter, only the dates apply" if others else ""
 
 
 def _forecast(study: Study) -> Forecast:
-    TARGET.of(study)
+    _target(study).of(study)
     return periods.in_periods(study).get(switch_forecast)
 
 
@@ -62,7 +67,7 @@ def _too_few(study: Study, found: Forecast) -> str:
     cases = int(found.outcome.sum())
     return (
         f"{cases:,} of {counted(len(found.outcome), 'account')} changed "
-        f"{TARGET.of(study)}. A model "
+        f"{_target(study).of(study)}. A model "
         f"needs {FEWEST_CASES} that did and {FEWEST_CASES} that did not, so none was fitted."
     )
 
@@ -92,7 +97,7 @@ def switch_prediction(study: Study) -> Answer:
     found, columns = _forecast(study), ["features", "auc", "standard_error"]
     if not found.skills:
         return Answer(
-            pd.DataFrame(columns=columns), Tiles([]), _too_few(study, found), "", (TARGET,)
+            pd.DataFrame(columns=columns), Tiles([]), _too_few(study, found), "", (_target(study),)
         )
     skills = found.skills
     table = pd.DataFrame([(n, s.auc, s.error) for n, s in skills.items()], columns=columns)
@@ -122,7 +127,9 @@ def switch_prediction(study: Study) -> Answer:
             "title": {"text": "AUC, with 95% interval"},
         },
     }
-    rate = (side_rate if TARGET.of(study) == "side" else community_rate)(periods.in_periods(study))
+    rate = (side_rate if _target(study).of(study) == "side" else community_rate)(
+        periods.in_periods(study)
+    )
     basis = f"{found.outcome.sum():,} of {counted(len(found.outcome), 'account')} · {FOLDS} folds"
     finding = _finding(skills)
     if not rate.is_real:
@@ -142,7 +149,7 @@ def switch_prediction(study: Study) -> Answer:
         ]
         return table.join(pd.DataFrame(points)).explode(list(points[0]), ignore_index=True)
 
-    return Answer(table, Chart(traces, layout, 400), finding, basis, (TARGET,), curves)
+    return Answer(table, Chart(traces, layout, 400), finding, basis, (_target(study),), curves)
 
 
 def _finding(skills: dict[str, Skill]) -> str:

@@ -9,7 +9,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import camp_noun, camp_of
 from polardash.features.camps.camp_stages import account_camps
-from polardash.features.camps.tie_counts import crossing_share
+from polardash.features.camps.tie_counts import counted_ties, crossing
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.timeline import series
 from polardash.features.timeline.calendar import Calendar
@@ -29,8 +29,7 @@ from polardash.methods.windows import UNITS, calendar_windows
 )
 def crossing_over_time(study: Study) -> Answer:
     study.get(account_camps)
-    ties, camp, noun = study.scope.ties, camp_of(study), tie_noun(study)
-    ties = ties.where((study.scope.members & (camp > 0))[ties.source] & (camp > 0)[ties.target])
+    ties, camp, noun = counted_ties(study), camp_of(study), tie_noun(study)
     times = study.data.posts.time[ties.post]
     calendar = _with_enough(study, times)
     window, count = calendar.windows.of(times), len(calendar.windows)
@@ -41,7 +40,7 @@ def crossing_over_time(study: Study) -> Answer:
             f"No {calendar.unit} here has {FEWEST_CASES} {noun} with a {camp_noun(study)} at both "
             "ends. Choose longer windows, or widen the filter."
         )
-    overall = crossing_share(study)
+    overall = crossing(study).share
     line = series.line(calendar, "Crossing", shares, percent) | {"customdata": calendar.links}
     bands = spike_bands(study, calendar)
     layout = {
