@@ -1,7 +1,8 @@
 """A seeded force-directed map of a whole graph, fast enough for hundreds of thousands of nodes.
 
 Ties pull like springs and nodes repel in proportion to their degree, as in ForceAtlas2. The
-repulsion is computed on a grid, and leaves are set around their neighbour afterwards.
+repulsion is computed on a grid, and leaves are set around their neighbour afterwards. In a large
+graph only the best connected nodes are moved, and the others are set among their neighbours.
 """
 
 import numpy as np
@@ -9,22 +10,24 @@ from scipy import fft, sparse
 from scipy.special import ndtri
 
 from polardash.methods.bisection import spectral_axes
+from polardash.methods.counting import marked
 
 GRID = 96
-MOST_STEPS, FEWEST_STEPS = 200, 60
-NODE_STEPS = 6_000_000
+MOST_MOVED, MOST_STEPS, NODE_STEPS = 30_000, 200, 2_000_000
 REPULSION = 0.3
 # Keeps dangling chains from drifting far out and shrinking everything else.
 GRAVITY = 0.03
 # The share of the map's area that the fans of leaves cover together.
 FAN_AREA = 0.25
 _REACH = 2.5
+# Nodes more ties than this from any that was moved stay in the middle.
+_FURTHEST, _SCATTER = 6, 0.2
 
 
 def layout(
     adjacency: sparse.csr_array, seed: int = 0, side: np.ndarray | None = None
 ) -> np.ndarray:
-    """An (n, 2) float32 position in [−1, 1] per node of a connected graph; use equal axis scales.
+    """An (n, 2) float32 position in [−1, 1] per node; use equal axis scales.
 
     `side`, a mask or a signed lean, only turns the map so that its positive nodes lie to the
     right. The distances come from the ties alone.
@@ -36,12 +39,34 @@ def layout(
     degree = np.diff(adjacency.indptr)
     inner, leaves = np.flatnonzero(degree > 1), np.flatnonzero(degree == 1)
     position = np.zeros(count, complex)
-    if len(inner) > 1:
+    if len(inner) > MOST_MOVED:
+        position[inner] = _from_the_best_connected(adjacency[inner][:, inner], seed, random)
+    elif len(inner) > 1:
         start = _spectral_start(adjacency, inner, seed, random)
         position[inner] = _relax(adjacency[inner][:, inner], start, random)
     host = adjacency.indices[adjacency.indptr[leaves]]
     position[leaves] = position[host] + _fans(host, count, random)
     return _framed(position, side)
+
+
+def _from_the_best_connected(
+    ties: sparse.csr_array, seed: int, random: np.random.Generator
+) -> np.ndarray:
+    moved = np.sort(np.argsort(-np.diff(ties.indptr), kind="stable")[:MOST_MOVED])
+    moved = moved[np.diff(ties[moved][:, moved].indptr) > 0]
+    among, position = ties[moved][:, moved], np.zeros(ties.shape[0], complex)
+    start = _spectral_start(among, np.arange(len(moved)), seed, random)
+    position[moved] = _relax(among, start, random)
+    placed = marked(moved, len(position))
+    for _ in range(_FURTHEST):
+        waiting = np.flatnonzero(~placed)
+        reach = ties[waiting]
+        known = reach @ placed.astype(np.float32)
+        around = (reach @ position)[known > 0] / known[known > 0]
+        scatter = random.normal(size=(len(around), 2)).view(complex)[:, 0]
+        position[waiting[known > 0]] = around + _SCATTER * scatter / np.sqrt(known[known > 0])
+        placed[waiting[known > 0]] = True
+    return position
 
 
 def _spectral_start(
@@ -58,7 +83,7 @@ def _relax(ties: sparse.csr_array, position: np.ndarray, random: np.random.Gener
     degree = ties.sum(axis=1)
     mass = degree + 1
     kernel = _repulsion_kernel()
-    steps = int(np.clip(NODE_STEPS // len(degree), FEWEST_STEPS, MOST_STEPS))
+    steps = min(NODE_STEPS // len(degree), MOST_STEPS)
     for pace in np.linspace(0.8, 0.3, steps):
         position = _standardised(position, mass)
         neighbours = (ties @ position.view(float).reshape(-1, 2)).view(complex)[:, 0] / degree

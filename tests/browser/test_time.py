@@ -15,8 +15,9 @@ def test_dragging_across_hours_keeps_the_time_of_day(tab, demo):
     tab.open("timeline?dataset=demo&from=2025-01-30&to=2025-01-30")
     drag_across_bars(tab, 18, 19)
     tab.page.wait_for_url("**from=2025-01-30T18%3A00&to=2025-01-30T20%3A00")
-    posts = demo.table("posts").time.dt.strftime("%m-%d %H").isin(["01-30 18", "01-30 19"]).sum()
-    assert tab.settled().text("#attention .basis").startswith(f"{posts} posts")
+    hours = demo.table("posts").time.dt.tz_convert("America/New_York").dt.strftime("%m-%d %H")
+    posts = hours.isin(["01-30 18", "01-30 19"]).sum()
+    assert f" {posts} posts " in tab.settled().text("#attention .basis")
 
 
 def test_dragging_across_the_bars_sets_the_dates(tab):

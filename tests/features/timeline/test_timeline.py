@@ -192,7 +192,7 @@ def test_a_gap_in_the_collection_is_no_measurement():
 def test_two_accounts_that_only_repost_each_other_get_a_reason():
     edges = pd.DataFrame({"source": ["a", "b"] * 40, "target": ["b", "a"] * 40})
     conversation = polardash.load(edges.assign(time=pd.date_range("2024-01-01", periods=80)))
-    with pytest.raises(PolardashError, match="Choose longer windows"):
+    with pytest.raises(PolardashError, match="too few"):
         conversation.table("controversy_over_time")
 
 

@@ -72,12 +72,18 @@ def community_diversity(study: Study) -> Answer:
     )
     choice = evidence.evidence_choice(study)
     controls = (choice,) if len(choice.options) > 1 else ()
-    return Answer(table, chart, _finding(study, table), basis, controls)
+    return Answer(
+        table, chart, _finding(study, table), basis, controls, notable=_mostly_known(table)
+    )
+
+
+def _mostly_known(table: pd.DataFrame) -> bool:
+    return bool(2 * table.accounts[table.diversity.notna()].sum() > table.accounts.sum())
 
 
 def _finding(study: Study, table: pd.DataFrame) -> str:
     known, source = table.dropna(subset="diversity"), evidence.chosen_source(study)
-    if 2 * known.accounts.sum() <= table.accounts.sum():
+    if not _mostly_known(table):
         by = f" by {wording.SOURCES[source.name]}" if source else ""
         return (
             f"Only {percent(table.scored.sum() / table.accounts.sum())} of these accounts can be "

@@ -139,7 +139,13 @@ def echo_chamber(study: Study) -> Answer:
     choices = here.source, delta_choice(study)
     controls = tuple(choice for choice in choices if len(choice.options) > 1)
     return Answer(
-        table(shown), Chart(traces, layout, 480), finding, basis, controls, lambda: table(both)
+        table(shown),
+        Chart(traces, layout, 480),
+        finding,
+        basis,
+        controls,
+        lambda: table(both),
+        notable=r >= 0.3 and len(both) >= 10,
     )
 
 

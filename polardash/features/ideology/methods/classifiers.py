@@ -38,16 +38,19 @@ def propagation(graph: sparse.csr_array) -> Method:
     """On a symmetric weighted graph: where a walk from the account first meets a labelled one."""
     step = (sparse.diags_array(1 / np.maximum(graph.sum(axis=1), 1e-12)) @ graph).astype(np.float32)
 
+    def walk(seeds: np.ndarray, of_pole: np.ndarray) -> np.ndarray:
+        reached = np.zeros(graph.shape[0], np.float32)
+        for _ in range(_STEPS):
+            reached[seeds] = of_pole
+            reached = step @ reached
+        return reached
+
     def score(label: np.ndarray, rows: np.ndarray) -> np.ndarray:
         seeds = np.flatnonzero(label)
-        poles = np.c_[label[seeds] < 0, label[seeds] > 0]
-        if not poles.any(axis=0).all():
+        if len(np.unique(label[seeds])) < 2:
             return np.full(len(rows), np.nan)
-        reached = np.zeros((len(label), 2), np.float32)
-        for _ in range(_STEPS):
-            reached[seeds] = poles
-            reached = step @ reached
-        low, high = reached[rows].astype(float).T
+        # One pole at a time: scipy multiplies two vectors twice as fast as one of two columns.
+        low, high = (walk(seeds, label[seeds] == pole)[rows].astype(float) for pole in (-1, 1))
         doubt = np.where(low + high > 0, 0.05 * (low + high), np.nan)
         return np.log((high + doubt) / (low + doubt))
 

@@ -77,7 +77,12 @@ def switching(study: Study) -> Answer:
         # The pickers stay, because other periods may put it right.
         controls = (periods.pickers(study, chosen_periods),)
         return Answer(
-            pd.DataFrame(columns=["figure", "value"]), Tiles([]), str(reason), "", controls
+            pd.DataFrame(columns=["figure", "value"]),
+            Tiles([]),
+            str(reason),
+            "",
+            controls,
+            notable=False,
         )
     (found, chosen), sides = periods.judged(study), sides_of(study)
     origin = found.sides[:, 0][chosen & found.switched]
@@ -101,7 +106,12 @@ def switching(study: Study) -> Answer:
     table = pd.DataFrame({"figure": list(figures), "value": list(figures.values())})
     basis = " against ".join(periods.spelled(study))
     return Answer(
-        table, Tiles(tiles), verdict(rate, "side"), basis, (periods.pickers(study, chosen_periods),)
+        table,
+        Tiles(tiles),
+        verdict(rate, "side"),
+        basis,
+        (periods.pickers(study, chosen_periods),),
+        notable=rate.is_real and not rate.is_rare,
     )
 
 

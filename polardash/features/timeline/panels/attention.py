@@ -54,6 +54,7 @@ def attention(study: Study) -> Answer:
         _finding(study, columns["posts"]),
         volume.volume_note(study),
         (COUNT, windows) if len(windows.options) > 1 else (COUNT,),
+        notable=bool(shown_spikes(study)),
     )
 
 
