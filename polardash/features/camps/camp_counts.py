@@ -29,7 +29,7 @@ class Camp:
         return COLORS[self.tone]
 
 
-SHARED = Camp(-1, "Shared", "the shared accounts", "among the shared accounts", "measure")
+SHARED = Camp(-1, "Shared", "the shared accounts", "among the shared accounts", "none")
 
 
 @per_view
