@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from polardash.cli.arrow_alone import start_arrow_alone
 from polardash.cli.receipts import describe_addition, describe_import, describe_undo
 from polardash.cli.shared import PATH, changed_settings, open_workspace, settings_options
 from polardash.cli.terminal import Steps, say
@@ -51,6 +52,7 @@ def _reading_options(command: Callable[..., None]) -> Callable[..., None]:
 @settings_options
 def import_(**options: Any) -> None:
     """Read posts or graphs into the workspace. Formats are recognised by content."""
+    start_arrow_alone()
     from polardash.importing.files import import_files
 
     chosen = {name: options.pop(name) for name in MEANINGS}

@@ -52,3 +52,8 @@ def test_a_personal_archive_is_refused_by_name():
 def test_a_real_export_gives_its_counts(name):
     answer = json.loads(reference("data/formats/answers.json").read_text())[name]
     assert_counts(read_dataset([EXPORTS.parent / name]).facts.receipt, answer["counts"])
+
+
+def test_the_command_reads_written_dates_though_it_starts_without_pandas(command):
+    receipt = json.loads(command("import", "town", LAYOUTS / "twint.csv", "--json").stdout)
+    assert_counts(receipt, ANSWERS["twint.csv"]["counts"])
