@@ -14,6 +14,7 @@ from polardash.features.coordination.panels import (
     group_posts,
     group_timeline,
     with_and_without,
+    words_without,
 )
 from polardash.features.coordination.signals import COORDINATED, GROUP
 from polardash.features.coordination.stages import coordination
@@ -45,6 +46,7 @@ FEATURE = Feature(
                 group_members.group_network,
                 group_posts.group_actions,
                 group_members.group_members,
+                words_without.words_without,
                 group_list.fixed_rule,
             ),
             order=8,

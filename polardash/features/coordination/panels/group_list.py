@@ -57,7 +57,14 @@ def coordinated_groups(study: Study) -> Answer:
         basis += f". {lacking}"
     if found.window:
         basis = f"By a fixed rule: {_rule(found.window, found.repeats)}, not tested against chance"
-    return Answer(page, drawing, _finding(every), basis, all_rows=lambda: _table(every, numbers))
+    return Answer(
+        page,
+        drawing,
+        _finding(every),
+        basis,
+        all_rows=lambda: _table(every, numbers),
+        notable=bool(rows),
+    )
 
 
 def _finding(study: Study) -> str:
