@@ -11,6 +11,7 @@ from polardash.core.memoize import per_view
 from polardash.core.selection import LEAVE_OUT
 from polardash.core.study import Study
 from polardash.errors import NothingToSay, Unavailable
+from polardash.features.camps.camp_counts import camp_of, is_shared, shown_camps
 from polardash.features.camps.camp_stages import account_camps
 from polardash.features.coordination.signals import EVERY_GROUP, is_coordinated
 from polardash.features.coordination.stages import group_standing
@@ -32,12 +33,16 @@ class Move:
 
 @dataclass(frozen=True)
 class Changes:
-    """Each pair is (with everyone, without). `moves` has the top ten's changes, largest first."""
+    """Each pair is (with everyone, without). `moves` has the top ten's changes, largest first.
+
+    If the overall top ten stands, they are those of a camp's, and `among` says which.
+    """
 
     views: tuple[Study, Study]
     left_out: int
     verdicts: tuple[Verdict | None, Verdict | None]
     moves: list[Move]
+    among: str
 
     @property
     def moves_the_verdict(self) -> bool:
@@ -59,7 +64,14 @@ def changes(study: Study) -> Changes:
     whole, rest = views = both_views(study)
     left_out = int(np.count_nonzero(whole.data.authors & ~rest.data.authors))
     verdicts = verdict_if_any(whole), verdict_if_any(rest)
-    return Changes(views, left_out, verdicts, top_ten_moves(in_degree(whole), in_degree(rest)))
+    before, after = in_degree(whole), in_degree(rest)
+    lists = {"": np.ones(len(before), bool)}
+    for camp in shown_camps(whole):
+        lists[f" {camp.place}"] = (camp_of(whole) == camp.number) & ~is_shared(whole)
+    for among, listed in lists.items():
+        if moves := top_ten_moves(np.where(listed, before, 0), np.where(listed, after, 0)):
+            return Changes(views, left_out, verdicts, moves, among)
+    return Changes(views, left_out, verdicts, [], "")
 
 
 def top_ten_moves(before: np.ndarray, after: np.ndarray) -> list[Move]:
@@ -77,15 +89,13 @@ def top_ten_moves(before: np.ndarray, after: np.ndarray) -> list[Move]:
         for n in np.union1d(top(before, TOP), top(after, TOP)).tolist()
     ]
     moved = [move for move in moves if move.places[0] != move.places[1]]
-    # Those who lose the most ties are the cause; the others merely move up.
-    return sorted(
-        moved,
-        key=lambda m: (
-            m.places[1] in range(1, m.places[0]),
-            m.received[1] - m.received[0],
-            m.places[0],
-        ),
-    )
+    return sorted(moved, key=_causes_first)
+
+
+def _causes_first(move: Move) -> tuple[bool, float, int]:
+    """Those who fall, by the ties that they lose. The others merely move up."""
+    before, after = move.places
+    return 0 < after < before, move.received[1] - move.received[0], before
 
 
 def changing_camp(whole: Study, rest: Study) -> int | None:
@@ -107,12 +117,12 @@ def place_words(place: int) -> str:
     """A place in a ranking, where 0 is none.
 
     >>> [place_words(n) for n in (0, 1, 12, 23)]
-    ['no place', '1st', '12th', '23rd']
+    ['unranked', '1st', '12th', '23rd']
     """
     ending = (
         "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
     )
-    return f"{place:,}{ending}" if place else "no place"
+    return f"{place:,}{ending}" if place else "unranked"
 
 
 def what_changed(study: Study) -> str:
@@ -128,7 +138,7 @@ def what_changed(study: Study) -> str:
         name, (first, second) = study.data.names(np.array([move.account]))[0], move.places
         parts.append(
             f"{name} goes from {place_words(first)} to {place_words(second)} among the most "
-            f"{tie_verb(study)}"
+            f"{tie_verb(study)}{found.among}"
         )
     elif in_degree(found.views[0]).any():
         parts.append(f"the ten most {tie_verb(study)} keep their places")

@@ -78,9 +78,10 @@ def chosen_group(study: Study) -> Chosen:
     return Chosen(study, number, names[number], members, table[table.group == number], choice)
 
 
-def group_link(study: Study, number: int, **more: Value) -> str:
+def group_link(study: Study, number: int, panel: str, **more: Value) -> str:
+    """To one of the page's panels, for this group."""
     changes = {MEMBER: _surest_member(study.whole, number), "action": None, "shared.page": None}
-    return study.selection.link(**changes | more)
+    return f"{study.selection.link(**changes | more)}#{panel}"
 
 
 def _surest_member(study: Study, number: int) -> str:

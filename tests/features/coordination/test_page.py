@@ -14,7 +14,10 @@ from polardash.catalog import EDITS, PAGES
 from polardash.core.work import Work
 from polardash.errors import InputError, NothingToSay, PolardashError
 from polardash.presenting.mask import Mask
+from polardash.presenting.presentation import Presentation
 from polardash.report.downloads import export_file
+from polardash.report.methods import overview_line
+from polardash.store.studies import open_study
 from tests.features.coordination.planting import campaign, crowd, load
 from tests.support import two_camps, written
 
@@ -136,3 +139,29 @@ def test_pseudonyms_leave_no_name_text_link_or_time_of_day(parts):
         masked.table("group_posts")
     with pytest.raises(PolardashError, match="too few"):
         masked.using(leave_out="coordinated_group:4").table("posts")
+
+
+def test_a_ring_that_fills_the_top_ten_is_said_to():
+    rng = np.random.default_rng(0)
+    ring = [(f"ring{a}", f"ring{b}") for a, b in np.argwhere(rng.random((60, 60)) < 0.7)]
+    rest = [(f"user{a}", f"user{b}") for a, b in rng.integers(500, size=(4000, 2))]
+    town = polardash.load(
+        pd.DataFrame([*ring, *rest, ("ring0", "user0")], columns=["source", "target"])
+    )
+    rows = town.table("with_and_without").set_index("finding")
+    verdicts = [
+        view.table("verdict").verdict[0]
+        for view in (town, town.using(leave_out="coordinated:only"))
+    ]
+    assert rows.loc["Verdict"].str.lower().tolist() == verdicts
+    finding = town.finding("coordination_effect")
+    assert (
+        finding.startswith("Without the 60 coordinated accounts") and "1st to unranked" in finding
+    )
+    assert ("verdict changes" in finding) == (verdicts[0] != verdicts[1])
+
+
+def test_the_report_says_what_the_overview_says(copy_demo, tmp_path):
+    entry = copy_demo(tmp_path).entry("demo")
+    shown = Presentation.of(entry, open_study(entry))
+    assert "FencelineAlliance goes from 3rd to 25th" in overview_line(shown)

@@ -120,12 +120,14 @@ def _row(study: Study, every: Study, row: dict) -> list[Cell]:
     one = row["group"]
     name = f"{row['name']} (explained)" if row["explained"] else row["name"]
     return [
-        Cell(name, group_link(study, one)),
-        Cell(number(row["accounts"]), group_link(study, one, open="group_members")),
+        Cell(name, group_link(study, one, "group_timeline")),
+        Cell(
+            number(row["accounts"]), group_link(study, one, "group_members", open="group_members")
+        ),
         camp_of(every, every.get(coordination).groups.members(one)),
         Cell(sentence(row["evidence"])),
-        Cell(number(row["actions"]), group_link(study, one, open="group_actions")),
-        Cell(row["pushed"]),
+        Cell(number(row["actions"]), group_link(study, one, "group_actions", open="group_actions")),
+        Cell(row["pushed"], every.selection.link("posts", **{GROUP.name: one})),
         _switch(study, one, row["explained"]),
     ]
 
@@ -149,6 +151,7 @@ def _rule(window: int, repeats: int) -> str:
     "dealt out at random, each account keeping its number. People who merely follow the same "
     "accounts come on top of that. Fill in a window or a number of items to have the whole page "
     "use the rule; 0 goes back to the test against chance.",
+    wide=True,
     obeys_filter=False,
     keeps_everyone=True,
 )

@@ -69,6 +69,7 @@ def group_network(study: Study) -> Answer:
     "Its members",
     "Each member was judged on its own: it joins the group's shared actions far more often than "
     "outsiders who are as active.",
+    wide=True,
     keeps_everyone=True,
 )
 def group_members(study: Study) -> Answer:

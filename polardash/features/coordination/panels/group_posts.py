@@ -79,7 +79,7 @@ def _action_choice(study: Study, group: Chosen, actions: pd.DataFrame) -> Choice
     asked = actions.action.astype(str) == study.selection.get("action")
     listed = actions[(np.arange(len(actions)) < _MOST_CHOICES) | asked]
     labels = {
-        str(row.action): shortened(evidence.action_label(group.study, row.kind, row.post), 60)
+        str(row.action): shortened(evidence.action_label(group.study, row.kind, row.post), 44)
         for row in listed.itertuples()
     }
     return Choice("action", "Shared action", labels, strict=False)
@@ -139,7 +139,9 @@ def group_actions(study: Study) -> Answer:
     what = dict(zip(page.action, page.what, strict=True))
     columns = [
         text_column(
-            "action", "What", lambda n: Cell(what[n], group_link(study, group.number, action=n))
+            "action",
+            "What",
+            lambda n: Cell(what[n], group_link(study, group.number, "group_posts", action=n)),
         ),
         text_column("evidence", "Evidence", sentence),
         text_column("time", "Day", lambda moment: spell(moment.date())),

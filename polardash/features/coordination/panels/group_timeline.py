@@ -81,7 +81,10 @@ def _shared_marks(
     every = group.study
     first = shared.groupby("action").post.first()
     labels = {action: evidence.action_label(every, kind, post) for action, post in first.items()}
-    links = {action: group_link(study, group.number, action=action) for action in first.index}
+    links = {
+        action: group_link(study, group.number, "group_posts", action=action)
+        for action in first.index
+    }
     names = every.data.names(shared.account.to_numpy())
     return {
         "type": "scatter",

@@ -59,7 +59,11 @@ def with_and_without(study: Study) -> Answer:
         rows.append([Cell("Other accounts that change camp"), Cell(DASH), Cell(number(changing))])
     for move in found.moves[:_MOST_MOVES]:
         cells = [
-            Cell(f"{sentence(place_words(place))}, with {number(count)} {tie_noun(study)}", link)
+            Cell(
+                f"{sentence(place_words(place))}{found.among}, with {number(count)} "
+                f"{tie_noun(study)}",
+                link,
+            )
             for place, count, link in zip(
                 move.places,
                 move.received,

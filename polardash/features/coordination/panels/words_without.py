@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from polardash.charts.drawings import Cell, Grid
-from polardash.charts.wording import DASH, counted, listing, number, percent, quoted, sentence
+from polardash.charts.wording import DASH, counted, number, percent, quoted, sentence
 from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
@@ -18,6 +18,8 @@ from polardash.features.words.groups import BETWEEN
 from polardash.features.words.term_counts import tally_of, word_link
 
 _WORDS, _LEADING_WORDS, _LOSERS = 5, 200, 3
+# Words of like strength swap places at any change, so only one that falls below this is gone.
+_STILL_THERE = 25
 Rows = list[list[Cell]]
 
 
@@ -35,7 +37,7 @@ def words_without(study: Study) -> Answer:
     whole.get(terms)
     kept = rest.data.authors[whole.data.posts.author]
     rows: Rows = []
-    findings = []
+    findings: list[str] = []
     for part in (_distinctive_words, _lost_uses, _topics):
         with suppress(Unavailable):
             more, finding = part(whole, rest, kept)
@@ -43,7 +45,7 @@ def words_without(study: Study) -> Answer:
     if not rows:
         raise Unavailable("There is too little text to compare the words or topics.")
     basis = f"{counted(int(np.sum(~kept)), 'post')} left out"
-    finding = f"Without them, {listing(findings)}."
+    finding = f"Without them, {'; '.join(findings)}."
     return Answer(as_table(rows), Grid(HEADINGS, rows), finding, basis)
 
 
@@ -62,17 +64,18 @@ def _distinctive_words(whole: Study, rest: Study, kept: np.ndarray) -> tuple[Row
             before.spelled(before.distinctive(row, _WORDS)),
             after.spelled(after.distinctive(twin, _WORDS)),
         )
-        gone += [word for word in old if word.lower() not in map(str.lower, new)]
+        still = {word.lower() for word in after.spelled(after.distinctive(twin, _STILL_THERE))}
+        gone += [word for word in old if word.lower() not in still]
         cells = [
             Cell(", ".join(words) or DASH, view.selection.link("words"))
             for words, view in ((old, whole), (new, rest))
         ]
         rows.append([Cell(f"Words that set {group.phrase} apart", tone=group.tone), *cells])
     if not gone:
-        return rows, "the most distinctive words stay the same"
+        return rows, "each camp keeps its most distinctive words"
     verb = "is" if len(gone) == 1 else "are"
     named = quoted(gone) if len(gone) <= _LOSERS else f"{len(gone)} words"
-    return rows, f"{named} {verb} no longer among the {_WORDS} most distinctive of a camp"
+    return rows, f"{named} {verb} no longer among the most distinctive"
 
 
 def _lost_uses(whole: Study, rest: Study, kept: np.ndarray) -> tuple[Rows, str]:
