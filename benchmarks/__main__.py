@@ -11,7 +11,7 @@ from benchmarks.harness import Bench, plant, run_baseline
 
 POSTS = {"small": 4e4, "event": 4.87e5, "national": 1.2e7, "huge": 2.7e7}
 # The other modules measure one target each, which is stated at `event` size.
-AT_ANY_SIZE = ("core", "everything", "filters", "verdict")
+AT_ANY_SIZE = ("coordination", "core", "everything", "filters", "verdict")
 
 
 def show_growth(benches: list[Bench]) -> None:

@@ -103,7 +103,7 @@ def _panels(view: View, page: Page) -> Body:
         sections += map(section, outcomes[len(page.panels) :])
     described = ""
     with suppress(Pending, PolardashError):
-        described = describe(view.study)
+        described = describe(view.study.whole if page.panels[0].keeps_everyone else view.study)
     return Body(
         [heading(view, page, lead, described), html.Div(sections, className="panels")], outcomes
     )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from dataclasses import replace
 
 import networkx as nx
@@ -126,15 +127,14 @@ def test_pseudonyms_leave_no_name_text_link_or_time_of_day(parts):
     members = masked.table("coordinated").groupby("group").account.first()
     for member in members[:3]:
         for panel in PAGES["coordination"].every_panel:
-            if panel.name != "group_posts":
+            # Words that ten accounts use may be shown, as on the Words page.
+            if panel.name not in ("group_posts", "words_without"):
                 answer = panel.answer(masked.using(member=member)._study)
                 shown += [answer.finding, answer.basis, answer.whole_table().to_csv()]
                 shown.append(repr(answer.drawing))
     text = " ".join(shown)
-    assert not pd.Series([text]).str.contains(r"(?:boost|paste|linker|twin|user|word)\d|\.example")[
-        0
-    ]
-    assert set(pd.Series([text]).str.findall(r"\d\d:\d\d:\d\d")[0]) <= {"00:00:00"}
+    assert re.findall(r".{0,40}(?:(?:boost|paste|linker|twin|user|word)\d|\.example)", text) == []
+    assert set(re.findall(r"\d\d:\d\d:\d\d", text)) <= {"00:00:00"}
     with pytest.raises(PolardashError, match="pseudonymous"):
         masked.table("group_posts")
     with pytest.raises(PolardashError, match="too few"):
