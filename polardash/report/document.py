@@ -66,6 +66,8 @@ def html_report(shown: Presentation, everything: bool = False) -> bytes:
         settings=methods.settings_used(shown),
         commands=methods.reproduction(shown, everything),
         methods=methods,
+        sides_found=methods.how_sides_were_found(shown),
+        limits=methods.limits(shown),
         styles=_STYLES,
         plotly=get_plotlyjs(),
         # No text in a figure can then close the script element that holds it.

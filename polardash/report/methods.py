@@ -5,8 +5,12 @@ from importlib.metadata import version
 
 from polardash.charts.wording import counted
 from polardash.core.dates import spell
-from polardash.core.settings import CONTROLS, Settings
+from polardash.core.settings import CONTROLS, RELATIONS, Settings
+from polardash.features.camps.evidence_notes import evidence_sentence
+from polardash.features.camps.stages import scores
 from polardash.features.coordination.changes import caveat
+from polardash.features.debates.stages import debate
+from polardash.features.threads.examples import shown_examples
 from polardash.presenting.presentation import Presentation
 
 CITATIONS = (
@@ -21,17 +25,41 @@ CITATIONS = (
     "Raymond, Analyzing Political Polarization: Topic Centrality.",
     "Albanese et al., on users who change community: switchers and their prediction.",
 )
-LIMITS = (
+_LIMITS = (
     "The findings describe the posts that were collected, not a population. No interval here "
     "covers how they were collected.",
-    "A repost is taken as endorsement. Replies, quotes and mentions count as ties only where the "
-    "settings say so.",
     "Sides and scores are estimates. Some accounts are misplaced, most of all those with few ties.",
     "A divide in the network is not proof of disagreement: language, country or interest also "
     "part audiences.",
     "Left and Right are named only by rated domains, known outlets or the analyst's own choice. "
     "Otherwise the sides are A and B.",
 )
+
+
+def how_sides_were_found(shown: Presentation) -> str:
+    study = shown.study
+    ties = RELATIONS[study.settings.relation]
+    said = [evidence_sentence(study) or "No sides were found."]
+    if study.settings.relation != "repost" and study.optional(debate):
+        said.append(
+            f"The {ties} were not taken for agreement unseen: ties that were hidden while sides "
+            "were found test whether they run across a divide, within one, or along threads."
+        )
+    elif len(study.data.ties(study.settings.relation).post):
+        said.append(
+            f"Accounts are tied by their {ties}, which are taken as endorsement. The verdict tests "
+            "the sides on ties that were hidden while they were found."
+        )
+    return " ".join(said)
+
+
+def limits(shown: Presentation) -> list[str]:
+    found = shown.study.optional(scores)
+    by_words = (
+        "Words had a part in placing accounts, so differences in the sides' wording are partly "
+        "made by the method."
+    )
+    return [*_LIMITS, by_words] if found and found.uses_words else list(_LIMITS)
 
 
 def overview_line(shown: Presentation) -> str:
@@ -86,5 +114,13 @@ def reproduction(shown: Presentation, everything: bool) -> list[str]:
     ]
     return [
         f"# polardash {version('polardash')}",
+        *_examples_to_name(shown),
         *(shlex.join(["polardash", *part]) for part in commands),
     ]
+
+
+def _examples_to_name(shown: Presentation) -> list[str]:
+    """Those typed in the page are in no setting."""
+    sides = [", ".join(names) for names in shown_examples(shown.study).values()]
+    step = f"# Before the report, name on the page Sides from text: {' against '.join(sides)}"
+    return [step] if sides else []

@@ -14,6 +14,7 @@ from polardash.features.controversy.methods.latent_ideology import LatentIdeolog
 from polardash.features.controversy.methods.measures import CHEAP_MEASURES, MEASURES
 from polardash.features.controversy.methods.nulls import against_null
 from polardash.features.controversy.methods.splits import SPLITS
+from polardash.features.debates.agreement import AgreeingTies
 from polardash.features.verdict.stages import OwnCamps
 from polardash.methods.graph import Graph, adjacency, edge_ends, largest_component
 from polardash.parallel import spread
@@ -23,12 +24,16 @@ FEWEST_NODES = 20
 
 
 @stage("Measuring controversy against chance", text=fixed_terms)
-def controversy_measures(selected_graph: Graph, option_split: str, seed: int) -> list[Comparison]:
+def controversy_measures(
+    agreeing_ties: AgreeingTies, selected_graph: Graph, option_split: str, seed: int
+) -> list[Comparison]:
     return _against_null(selected_graph, CHEAP_MEASURES, option_split, seed)
 
 
 @stage("Measuring betweenness and embedding controversy", text=fixed_terms)
-def costly_measures(selected_graph: Graph, option_split: str, seed: int) -> list[Comparison]:
+def costly_measures(
+    agreeing_ties: AgreeingTies, selected_graph: Graph, option_split: str, seed: int
+) -> list[Comparison]:
     names = tuple(name for name in MEASURES if name not in CHEAP_MEASURES)
     return _against_null(selected_graph, names, option_split, seed)
 
@@ -52,12 +57,16 @@ def opinion_distance(selected_graph: Graph, evidence: Source, seed: int) -> Comp
 
 
 @stage("Following walks between the camps")
-def known_exposure(selected_graph: Graph, account_camps: AccountCamps) -> np.ndarray:
+def known_exposure(
+    agreeing_ties: AgreeingTies, selected_graph: Graph, account_camps: AccountCamps
+) -> np.ndarray:
     return _exposure(selected_graph, account_camps.camp)
 
 
 @stage("Following walks between the selection's own camps")
-def own_exposure(selected_graph: Graph, own_camps: OwnCamps) -> np.ndarray:
+def own_exposure(
+    agreeing_ties: AgreeingTies, selected_graph: Graph, own_camps: OwnCamps
+) -> np.ndarray:
     if not own_camps.camp.any():
         raise Unavailable("This needs camps, and none were found here.")
     return _exposure(selected_graph, own_camps.camp)
@@ -68,7 +77,7 @@ def _exposure(graph: Graph, camp: np.ndarray) -> np.ndarray:
 
 
 @stage("Placing accounts by whom they endorse")
-def latent_axes(selected_graph: Graph, seed: int) -> LatentIdeology:
+def latent_axes(agreeing_ties: AgreeingTies, selected_graph: Graph, seed: int) -> LatentIdeology:
     found = latent_ideology(_large_enough(selected_graph).weights, seed=seed)
     if not len(found.strength):
         raise Unavailable("Too few accounts here endorse two or more of the leading ones.")

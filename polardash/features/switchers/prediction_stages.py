@@ -129,7 +129,7 @@ def switch_forecast(
         rows = np.flatnonzero(community_moves.moves.fate)
         outcome = community_moves.moves.fate[rows] == CHANGED
     elif side_switching is None:
-        raise Unavailable("This data set gives no sides, so there is no change of side to predict.")
+        raise Unavailable("Changes of side cannot be told here, so none can be predicted.")
     else:
         rows, outcome = side_switching.accounts, side_switching.switched
     graph = first_period_graph_features

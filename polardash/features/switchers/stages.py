@@ -11,6 +11,7 @@ from polardash.core.settings import RELATIONS
 from polardash.core.stage import stage
 from polardash.errors import InputError, Unavailable
 from polardash.features.camps.stages import Scores
+from polardash.features.debates.agreement import AgreeingTies
 from polardash.features.switchers.methods.consensus import consensus
 from polardash.features.switchers.methods.moves import Moves, Placement, moves, placement
 from polardash.features.switchers.methods.switching import Switching, find_switching
@@ -130,7 +131,12 @@ def period_ties(data: Dataset, periods: Periods, relation: str) -> tuple[Ties, n
 
 @stage("Comparing each account's sides")
 def side_switching(
-    data: Dataset, periods: Periods, scores: Scores, relation: str, seed: int
+    agreeing_ties: AgreeingTies,
+    data: Dataset,
+    periods: Periods,
+    scores: Scores,
+    relation: str,
+    seed: int,
 ) -> Switching:
     ties, period = period_ties(data, periods, relation)
     if not data.facts.directed:

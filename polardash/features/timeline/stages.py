@@ -13,6 +13,7 @@ from polardash.errors import Unavailable
 from polardash.features.camps.camp_stages import AccountCamps
 from polardash.features.camps.stages import Scores
 from polardash.features.controversy.methods.nulls import TIES_ACROSS_DRAWS
+from polardash.features.debates.agreement import AgreeingTies
 from polardash.features.ideology.rating_stages import LinkRatings
 from polardash.features.text.methods.tokens import Terms
 from polardash.features.text.stages import HASHTAG, WORD, WordKinds
@@ -148,7 +149,12 @@ def _lexicon(
 
 @stage("Rewiring the conversation for the null")
 def rewired_conversations(
-    data: Dataset, timeline: Windows, scores: Scores, relation: str, seed: int
+    agreeing_ties: AgreeingTies,
+    data: Dataset,
+    timeline: Windows,
+    scores: Scores,
+    relation: str,
+    seed: int,
 ) -> RewiredConversations:
     ties = timed_ties(data, relation)
     if len(ties.post) < 2 * divide.FEWEST_TIES_PER_SIDE:

@@ -13,7 +13,7 @@ from polardash.features.camps.camp_names import camps_of, in_words
 from polardash.features.camps.camp_stages import account_camps
 from polardash.features.verdict.causes import explains_from
 from polardash.features.verdict.current import current_verdict
-from polardash.features.verdict.methods.judgement import POLARIZED
+from polardash.features.verdict.methods.judgement import OPPOSED, POLARIZED
 from polardash.features.verdict.sentences import (
     CHECKS,
     headline,
@@ -44,6 +44,8 @@ _LACKING = {
 )
 def what_divides(study: Study) -> Answer:
     causes = current_verdict(study).causes
+    if current_verdict(study).verdict.reason in OPPOSED:
+        raise NothingToSay("The two sides meet and argue, so nothing else keeps them apart.")
     if not len(causes.part):
         raise NothingToSay("No divide was found, so there is none to explain.")
     has_parts = bool(causes.cause) and not current_verdict(study).own

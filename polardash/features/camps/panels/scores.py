@@ -17,6 +17,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_names import camps_of, in_words
 from polardash.features.camps.camp_stages import account_camps
+from polardash.features.camps.evidence_notes import evidence_sentence
 from polardash.features.camps.methods.sides import Source, agreement
 from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.sources import follow_scores
@@ -174,10 +175,7 @@ def score_sources(study: Study) -> Answer:
             f"{wording.listing(parts)} of accounts."
         )
     else:
-        finding = (
-            f"Sides rest on {wording.SOURCES[reference.name]} alone. Follows or rated domains "
-            "would check them."
-        )
+        finding = f"{evidence_sentence(study)} Follows or rated domains would check them."
     return Answer(table, grid(table, columns), finding, counted(len(rows), "account"))
 
 

@@ -14,6 +14,7 @@ from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import camp_of, camps_and_rest, shown_camps
 from polardash.features.communities.account_table import account_measure, as_integers
 from polardash.features.communities.coverage import require_network
+from polardash.features.debates.agreement import agreeing_ties
 from polardash.features.ties.degrees import in_degree, tie_noun
 from polardash.features.ties.stages import centralities, graph
 from polardash.methods.centrality import is_high_hub
@@ -88,6 +89,7 @@ def high_hubs(study: Study) -> np.ndarray:
 )
 def hub_distribution(study: Study) -> Answer:
     require_network(study)
+    study.get(agreeing_ties)
     high, camps, hub = high_hubs(study), camps_and_rest(study), account_measure(study, "hub")
     rows = selected_accounts(study)
     rows = rows[hub[rows] > 0]

@@ -9,6 +9,7 @@ from polardash.core.grids import Column, Paging, grid, text_column
 from polardash.core.panel import Answer, Choice, panel
 from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
+from polardash.features.debates.agreement import agreeing_ties
 from polardash.features.subjects.stages import hashtag_controversy, tied_hashtags, topic_controversy
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.topics.stages import text_topics
@@ -28,6 +29,7 @@ SUBJECTS = Choice("subjects", "Subjects", {"hashtags": "Hashtags", "topics": "To
     obeys_filter=False,
 )
 def subject_networks(study: Study) -> Answer:
+    study.get(agreeing_ties)
     filters: list[dict[str, str | int]]
     if by_topic := SUBJECTS.of(study) == "topics":
         topics = study.get(text_topics)
