@@ -176,6 +176,7 @@ def relation_of(name: str) -> tuple[str, str] | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def kind_of(word: str) -> int | None:
     letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", word)).lower()
     return next((kind for kind, words in _KIND_WORDS.items() if re.fullmatch(words, letters)), None)

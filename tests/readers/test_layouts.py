@@ -43,6 +43,15 @@ def test_a_layout_gives_its_answers(name):
     assert answer.get("text_lacks", "\0") not in texts
 
 
+@pytest.mark.parametrize(
+    ("name", "clean", "untidy"),
+    [("twint.csv", ",", ", "), ("x-v2-post-fields.jsonl", '"retweeted"', '"Retweeted "')],
+)
+def test_untidy_spelling_loses_no_tie(name, clean, untidy, write):
+    path = write((LAYOUTS / name).read_text().replace(clean, untidy))
+    assert all_ties(read_dataset([path])) == ANSWERS[name]["ties"]
+
+
 def test_a_personal_archive_is_refused_by_name():
     with pytest.raises(PolardashError, match="X personal archive"):
         read_dataset([LAYOUTS / ARCHIVE])

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from polardash.readers import cells
 from polardash.readers.columns import named, relation_of
-from polardash.readers.table import Table, flags, is_blank, plain
+from polardash.readers.table import Table, flags, is_blank
 
 DATE = r"\d{4}[./年-]\d\d?[./月-]\d|\d\d?[./-]\d\d?[./-]\d\d|.{0,20}\b[A-Za-z]{3}.{0,30}\b\d{4}\b"
 COUNTED_TIME = r"(\d{10}|\d{13}|\d{16}|\d{19}|\d\.\d+[eE]\+(09|12))(\.\d+)?$"
@@ -81,12 +81,13 @@ def open_cells(table: Table) -> None:
         column = table.columns[name]
         if not (pa.types.is_large_string(column.type) or pa.types.is_string(column.type)):
             continue
+        column = cells.text(column)
         if name not in links and holds_records(column):
             inner = _fields(column, is_post=relation_of(name) is not None)
             table.inner.add(name)
             table.columns[name] = pa.nulls(len(table), cells.TEXT)
         elif pc.any(pc.starts_with(column, "http")).as_py():
-            linked = pc.extract_regex(plain(column).cast(cells.TEXT), _POST_LINK)
+            linked = pc.extract_regex(column, _POST_LINK)
             inner = {"username": pc.struct_field(linked, "name")}
             inner |= {} if name in links else {"id": pc.struct_field(linked, "id")}
             name = "post" if name in links else re.sub("_?(url|link)$", "", name)
@@ -101,13 +102,13 @@ def open_cells(table: Table) -> None:
 def holds_records(column: pa.Array) -> bool:
     if not (pa.types.is_large_string(column.type) or pa.types.is_string(column.type)):
         return False
+    column = cells.text(column)
     opened = column.filter(pc.or_(pc.starts_with(column, "{"), pc.starts_with(column, "[{")))
     return bool(pc.any(pc.match_substring_regex(opened, r"""^\[?\{\s*u?['"]""")).as_py())
 
 
 def _fields(records: pa.Array, is_post: bool) -> dict[str, pa.Array]:
     """By pattern, since Python's spelling of a record is no JSON and may call functions."""
-    records = records.cast(cells.TEXT)
     fields = {}
     for name, keys in _IN_RECORD.items():
         pattern = rf"""(?i)['"](?:{keys})['"]\s*:\s*u?['"]?(?P<value>[^'",{{}}\s]+)"""

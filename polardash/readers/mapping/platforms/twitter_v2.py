@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from polardash.core.dataset import QUOTE, REPLY, REPOST
 from polardash.readers.collection import CONTEXT
+from polardash.readers.columns import kind_of
 from polardash.readers.mapping.platforms.rows import (
     NOT_A_POST,
     Context,
@@ -102,7 +104,7 @@ def _read_tweet(
         return NOT_A_POST
     id, author, time = identifier(tweet.id), _author(tweet, rows), seconds(tweet.created_at)
     referenced = {
-        entry.type: included.get(entry.id, entry) if included else entry
+        kind_of(entry.type or ""): included.get(entry.id, entry) if included else entry
         for entry in tweet.referenced_tweets or tweet.referenced_posts or ()
     }
     for mention in (tweet.entities.mentions if tweet.entities else None) or ():
@@ -111,7 +113,7 @@ def _read_tweet(
     named, words = without_repost_prefix(tweet.text)
     # Unless a request asks for the references, only the text shows a repost.
     by_text = Tweet() if named and not referenced else None
-    if original := referenced.get("retweeted") or referenced.get("reposted") or by_text:
+    if original := referenced.get(REPOST) or by_text:
         if author_of_original := _author(original, rows):
             rows.account(original.author_id, named)
         text = _text(original) or expanded(words, tweet.entities)
@@ -125,11 +127,11 @@ def _read_tweet(
         )
         return None
     text, reply, quote = _text(tweet), None, None
-    if parent := referenced.get("replied_to"):
+    if parent := referenced.get(REPLY):
         handle = tweet.in_reply_to_user.username if tweet.in_reply_to_user else None
         replied = rows.account(tweet.in_reply_to_user_id, handle) or _author(parent, rows)
         reply = Link(replied, identifier(parent.id))
-    if quoted := referenced.get("quoted"):
+    if quoted := referenced.get(QUOTE):
         quoted_id = identifier(quoted.id)
         quote = Link(_author(quoted, rows) or linked_author(text, quoted_id), quoted_id)
     versions = tweet.edit_history_tweet_ids or tweet.edit_history_post_ids or []
