@@ -11,6 +11,7 @@ import pytest
 from scipy.special import expit
 
 import polardash
+from polardash import project
 from polardash.errors import PolardashError
 from polardash.importing.files import import_files
 from polardash.importing.settings import change_settings
@@ -57,6 +58,12 @@ def test_louvain_is_as_good_without_scikit_network(monkeypatch, resolution):
     found, again = (detect(graph, "louvain", resolution, 0) for _ in range(2))
     assert found.modularity == pytest.approx(usual.modularity, abs=0.01)
     assert (found.label == again.label).all()
+
+
+def test_a_checkout_knows_itself_without_being_installed(monkeypatch):
+    monkeypatch.setattr(project, "metadata", None)
+    assert project.own_version() == PROJECT["version"]
+    assert {*PROJECT["dependencies"], "pymetis>=2025.2"} <= set(project.requirements())
 
 
 def test_the_penalty_of_logistic_regression():

@@ -8,6 +8,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
+from polardash.project import requirements
 from polardash.resources import DATA
 
 _ROOT = Path(__file__).parents[2]
@@ -55,7 +56,7 @@ def _source(file: Path) -> str:
 @cache
 def _surroundings() -> bytes:
     versions = {"python": sys.version}
-    for requirement in metadata.requires("polardash") or ():
+    for requirement in requirements():
         name = re.split(r"[^\w.-]", requirement)[0]
         with suppress(metadata.PackageNotFoundError):  # An extra that is not installed.
             versions[name] = metadata.version(name)

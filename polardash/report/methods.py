@@ -1,7 +1,6 @@
 """What a report says of its own making: data, settings, sources and limits."""
 
 import shlex
-from importlib.metadata import version
 
 from polardash.charts.wording import counted
 from polardash.core.dates import spell
@@ -12,6 +11,7 @@ from polardash.features.coordination.changes import caveat
 from polardash.features.debates.stages import debate
 from polardash.features.threads.examples import shown_examples
 from polardash.presenting.presentation import Presentation
+from polardash.project import own_version
 
 CITATIONS = (
     "Tien, Eisenberg, Cherng and Porter, Online reactions to the 2017 ‘Unite the Right’ rally in "
@@ -113,7 +113,7 @@ def reproduction(shown: Presentation, everything: bool) -> list[str]:
         ["report", name, "-o", "report.html", *flags],
     ]
     return [
-        f"# polardash {version('polardash')}",
+        f"# polardash {own_version()}",
         *_examples_to_name(shown),
         *(shlex.join(["polardash", *part]) for part in commands),
     ]

@@ -4,6 +4,7 @@ import re
 import time
 
 import flask
+import pandas as pd
 import pytest
 
 from polardash.importing import background
@@ -119,3 +120,17 @@ def test_the_order_of_dates_is_asked_once_and_the_columns_stay_chosen(client):
 def test_a_table_of_accounts_is_offered_to_the_open_data_set(client):
     upload(client, "who.csv", "author,party\nana,D\ndev,R\n")
     assert "Table of accounts" in draft(client) and chosen(client, "into") == "town"
+
+
+def test_a_wrong_label_lists_the_values_of_its_column(client, job):
+    add_files(
+        job.workspace,
+        "town",
+        [],
+        accounts=pd.DataFrame({"account": ["ana", "dev"], "party": ["D", "R"]}),
+    )
+    form = {"dataset": "town", "labels": "party", "left": "Democrat"}
+    assert client.post("/manage/settings", data=form).json["problem"] == (
+        "Anchors for Left: “Democrat” is neither an account nor a value of “party”, "
+        "which has: D, R."
+    )

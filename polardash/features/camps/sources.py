@@ -74,8 +74,19 @@ def named_poles(
         accounts = tuple(
             name for name in names if name.lower() not in taken and not is_hashtag(data, name)
         )
+        unknown = [name for name in accounts if data.find(name) is None]
+        if labels and unknown:
+            raise InputError(
+                f"{option}: “{unknown[0]}” is neither an account nor a value of “{labels.column}”, "
+                f"which has: {_some_of(label_values)}."
+            )
         poles[find_accounts(data, accounts, option)] = pole
     return poles
+
+
+def _some_of(values: list[str], most: int = 12) -> str:
+    more = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(sorted(values)[:most]) + more
 
 
 def check_names(data: Dataset, settings: Settings) -> None:
