@@ -21,7 +21,7 @@ class Threads:
     starter: np.ndarray
 
     def starter_of(self, posts: np.ndarray) -> np.ndarray:
-        return np.append(self.starter, NONE)[self.thread[posts]]
+        return np.append(self.starter, [NONE])[self.thread[posts]]
 
 
 def threads_of(data: Dataset) -> Threads:

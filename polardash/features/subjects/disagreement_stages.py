@@ -62,8 +62,8 @@ def text_writers(data: Dataset, account_camps: AccountCamps, text_origins: Origi
     post = np.full(len(data.texts), NONE)
     texts, first = np.unique(posts.text[rows], return_index=True)
     post[texts] = rows[first]
-    author = np.append(np.where(is_repost, posts.target, posts.author), NONE)[post]
-    camp, camps = np.append(account_camps.camp, 0)[author], account_camps.count
+    author = np.append(np.where(is_repost, posts.target, posts.author), [NONE])[post]
+    camp, camps = np.append(account_camps.camp, [0])[author], account_camps.count
     family = text_origins.family.astype(np.int64) * (camps + 1) + camp
     _, once = np.unique(family, return_index=True)
     return Writers(post, author, camp * marked(once, len(camp)), camps)

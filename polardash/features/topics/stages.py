@@ -146,4 +146,4 @@ def _fit(material: Material, topic: np.ndarray, count: int) -> tuple[np.ndarray,
     top = describing.top_terms(counts, topic, model.TOP_WORDS)
     coherence[: len(top)] = [model.coherence(by_word[columns]) for columns in top]
     typical = describing.typical(factors.tf_idf(counts)(counts), topic, count)
-    return np.append(material.sample, NONE)[typical], coherence
+    return np.append(material.sample, [NONE])[typical], coherence

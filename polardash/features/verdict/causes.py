@@ -152,7 +152,7 @@ def _by_language(
     data: Dataset, camp: np.ndarray, posts: np.ndarray, languages: Languages
 ) -> tuple[np.ndarray, list[str]]:
     """By each account's commonest language. Also gives each camp's."""
-    language = np.append(languages.language, 0)[data.posts.text[posts]]
+    language = np.append(languages.language, [0])[data.posts.text[posts]]
     author, language = data.posts.author[posts][language > 0], language[language > 0]
     writers, author = np.unique(author, return_inverse=True)
     pairs, written = np.unique(author * len(languages.codes) + language, return_counts=True)

@@ -93,7 +93,7 @@ class Finder:
         rows = np.flatnonzero(self.is_shared[self.ids])
         keys = self.ids[rows].astype(np.int64) << 32 | mark[rows]
         order = np.lexsort((self.kept[rows], keys))
-        keys, posts = keys[order], np.append(self.kept[rows][order], NONE)
+        keys, posts = keys[order], np.append(self.kept[rows][order], [NONE])
         asked = ids.astype(np.int64) << 32 | wanted
         first, end = np.searchsorted(keys, asked), np.searchsorted(keys, asked, "right")
         return np.where((first < end) & (posts[first] == posts[end - 1]), posts[first], NONE)
