@@ -64,8 +64,6 @@ def divide(graph: Graph, count: int = 0, seed: int = 0, quick: bool = False) -> 
         return Division("few_ties", Separation(), nowhere, nowhere * np.nan, np.zeros(0, int))
     enough = ENOUGH_TIES_QUICK if quick else ENOUGH_TIES
     label, (found, separation) = _tested_camps(search, count, enough)
-    if label.max() == 1 and search.web is core and not search.dense:
-        label = _smoother_if_as_likely(graph, search, label)
 
     camp = np.full(graph.nodes, -1)
     camp[search.web.nodes] = np.unique(label, return_inverse=True)[1]
@@ -75,6 +73,8 @@ def divide(graph: Graph, count: int = 0, seed: int = 0, quick: bool = False) -> 
         camp[core.nodes] = belief.argmax(axis=0)
     side_of = main_divide(between_groups(core.ties, camp[core.nodes], count))
     camp = _with_trees(graph, peeling, camp)
+    if count == 2 and search.web is core and not search.dense:
+        camp = _smoother_if_as_likely(graph, search, camp)
     side = np.append(side_of, 0)[camp]
     if side.sum() > 0:
         side, side_of = -side, -side_of
@@ -130,10 +130,11 @@ def _with_trees(graph: Graph, peeling: Peeling, camp: np.ndarray) -> np.ndarray:
     return peeling.hand_down(np.where(viral, -1, camp))
 
 
-def _smoother_if_as_likely(graph: Graph, search: Search, sides: np.ndarray) -> np.ndarray:
+def _smoother_if_as_likely(graph: Graph, search: Search, camp: np.ndarray) -> np.ndarray:
     """The whole graph's first axis also heeds the audiences outside the core."""
-    rival = spectral_sides(adjacency(graph.weights), search.seed)[search.web.nodes].astype(int)
-    return rival if search.fit(rival, 2) >= AS_LIKELY * search.fit(sides, 2) else sides
+    rival = spectral_sides(adjacency(graph.weights), search.seed).astype(int)
+    own_fit, rival_fit = (search.fit(label[search.web.nodes], 2) for label in (camp, rival))
+    return np.where(camp < 0, -1, rival) if rival_fit >= AS_LIKELY * own_fit > 0 else camp
 
 
 def _tested_camps(
