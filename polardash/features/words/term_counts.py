@@ -14,7 +14,7 @@ from polardash.charts.drawings import Cell
 from polardash.charts.wording import counted
 from polardash.core.dataset import NONE
 from polardash.core.grids import top
-from polardash.core.memoize import per_dataset, per_view
+from polardash.core.memoize import per_dataset, per_selection, per_view
 from polardash.core.panel import Choice
 from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
@@ -49,15 +49,27 @@ _KINDS = {"words": WORD, "hashtags": HASHTAG, "mentions": MENTION, "emoji": EMOJ
 _MOST_TESTED = 200_000
 # With fewer writers, finding no difference does not show that there is none.
 _ENOUGH_WRITERS = 30
+# Below this share of the texts, picking them out is quicker than multiplying the rest by zero.
+_FEW_TEXTS = 0.4
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`counts` is texts × `written`. Only the `wanted` columns are listed."""
+    """The terms of one kind. `counts` is texts × `written`, which are `columns` of all terms.
+
+    Those that pseudonyms hide are not `shown`, but count, so that the others' figures stay.
+    """
 
     counts: sparse.csr_array
     written: pa.Array
-    wanted: np.ndarray
+    columns: np.ndarray
+    shown: np.ndarray
+
+    @classmethod
+    def of(cls, counts: sparse.csr_array, written: pa.Array, wanted: np.ndarray) -> "Vocabulary":
+        columns = np.flatnonzero(wanted)
+        written = written.take(columns)
+        return cls(counts[:, columns], written, columns, as_mask(pc.not_equal(written, HIDDEN)))
 
 
 @dataclass(frozen=True)
@@ -104,21 +116,22 @@ def noun_of(study: Study) -> str:
 @per_dataset
 def phrase_vocabulary(study: Study) -> Vocabulary:
     found = study.get(text_phrases)
-    return Vocabulary(found.counts, found.spellings(study.get(terms)), found.telling)
-
-
-@per_dataset
-def _by_spelling(study: Study) -> sparse.csr_array:
-    return study.get(terms).counts
+    return Vocabulary.of(found.counts, found.spellings(study.get(terms)), found.telling)
 
 
 def _vocabulary(study: Study) -> Vocabulary:
     if kind_of(study) == "phrases":
         return phrase_vocabulary(study)
-    found, wanted = study.get(terms), study.get(word_kinds).kind == _KINDS[kind_of(study)]
+    options = {KIND.name: kind_of(study), CASE.name: CASE.of(study)}
+    return _single_terms(study.view(study.selection.shared().unfiltered().change(options)))
+
+
+@per_selection
+def _single_terms(study: Study) -> Vocabulary:
+    found, wanted = study.get(terms), study.get(word_kinds).kind == _KINDS[KIND.of(study)]
     if CASE.of(study) == "match":
-        return Vocabulary(_by_spelling(study), found.spellings, wanted[found.word])
-    return Vocabulary(found.by_word, found.usual_spelling, wanted)
+        return Vocabulary.of(found.counts.astype(np.float32), found.spellings, wanted[found.word])
+    return Vocabulary.of(found.by_word, found.usual_spelling, wanted)
 
 
 def copies_in(study: Study, groups: list[Group]) -> np.ndarray:
@@ -131,10 +144,9 @@ def contrast_of(
     study: Study,
     counts: sparse.csr_array,
     texts: list[np.ndarray],
-    wanted: np.ndarray | None = None,
     length: np.ndarray | None = None,
 ) -> Contrast:
-    """Between groups with these texts, in the `wanted` columns. Near-copies count once.
+    """Between groups with these texts. Near-copies count once.
 
     Uses are rates per token, unless each text is given another `length`.
     """
@@ -142,7 +154,7 @@ def contrast_of(
     once = [origins.once_each(own) for own in texts]
     once = [own[:: max(1, -(-len(own) // _MOST_TESTED))] for own in once]
     length = _lengths(study) if length is None else length
-    return contrast(counts, length, origins.writer, once, wanted)
+    return contrast(counts, length, origins.writer, once)
 
 
 @per_dataset
@@ -155,14 +167,13 @@ def tally_of(study: Study) -> Tally:
     vocabulary, groups = _vocabulary(study), groups_of(study)
     copies, uses = _uses(study, vocabulary, groups)
     texts = [np.flatnonzero(own) for own in copies]
-    found = contrast_of(study, vocabulary.counts, texts, vocabulary.wanted)
-    used = np.flatnonzero(vocabulary.wanted & uses.any(axis=0))
+    found = contrast_of(study, vocabulary.counts, texts)
+    used = np.flatnonzero(uses.any(axis=0))
     unevenness = ratio = np.full(len(used), np.nan)
     if len(groups) == 2 and uses[:, used].any(axis=1).all():
         unevenness = chi_square(*uses[:, used])
         ratio = log_odds(*(found.weight[:, used] + 1e-6))[0]
-    # Hidden words count in the totals, so that the others' figures stay as they are.
-    is_shown = as_mask(pc.not_equal(vocabulary.written.take(used), HIDDEN))
+    is_shown = vocabulary.shown[used]
     if not len(shown := used[is_shown]):
         raise Unavailable(f"These posts have no {noun_of(study)} to show.")
     found = Contrast(
@@ -181,10 +192,12 @@ def _uses(
         uses = counted_before.uses
         if CASE.of(study) != "match":
             uses = np.array([np.bincount(found.word, row, len(found.words)) for row in uses], int)
-        return counted_before.copies, uses
+        return counted_before.copies, uses[:, vocabulary.columns]
     copies = copies_in(study, groups)
     texts = np.flatnonzero(copies.any(axis=0))
-    return copies, (copies[:, texts].astype(float) @ vocabulary.counts[texts]).astype(np.int64)
+    if len(texts) > _FEW_TEXTS * copies.shape[1]:
+        return copies, (copies.astype(np.float32) @ vocabulary.counts).astype(np.int64)
+    return copies, (copies[:, texts].astype(np.float32) @ vocabulary.counts[texts]).astype(np.int64)
 
 
 def as_tien_did(study: Study, kind: str = "words") -> Study:

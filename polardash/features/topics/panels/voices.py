@@ -2,18 +2,15 @@
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from polardash.charts import wording
 from polardash.charts.drawings import Cell, Grid, Heading
 from polardash.charts.wording import counted, number, percent, share_of
 from polardash.core.grids import Paging, top
 from polardash.core.panel import Answer, Choice, panel
-from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_names import camps_of
-from polardash.features.text.methods.breaking import as_mask
 from polardash.features.text.methods.repeats import without_repeats
 from polardash.features.topics import topic_counts
 from polardash.features.topics.methods.neighbours import membership
@@ -134,15 +131,14 @@ def topic_wording(study: Study) -> Answer:
         raise Unavailable("Comparing wordings needs two groups, and these posts are all by one.")
     shown = [(row, group) for row, group in enumerate(groups) if group.shown][:_MOST_CAMPS_WORDED]
     topics, vocabulary = study.get(text_topics), phrase_vocabulary(study)
-    listable = vocabulary.wanted & as_mask(pc.not_equal(vocabulary.written, HIDDEN))
     posted = [np.flatnonzero(copies) for copies in copies_in(study, groups)]
 
     def worded(topic: int) -> list[tuple[int, str, str, bool]]:
         texts = [own[topics.topic[own] == topic] for own in posted]
-        found = contrast_of(study, vocabulary.counts, texts, vocabulary.wanted)
+        found = contrast_of(study, vocabulary.counts, texts)
         rows = []
         for row, group in shown:
-            places = np.flatnonzero(found.holds[row] & listable)
+            places = np.flatnonzero(found.holds[row] & vocabulary.shown)
             best = vocabulary.written.take(
                 places[top(found.strength[row, places], 3 * _WORDS_LISTED)]
             )

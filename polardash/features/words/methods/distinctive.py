@@ -46,11 +46,8 @@ def contrast(
     length: np.ndarray,
     writer: np.ndarray,
     texts: list[np.ndarray],
-    wanted: np.ndarray | None = None,
 ) -> Contrast:
     """From texts × terms, each text's tokens and writer, and each group's texts.
-
-    Only the `wanted` terms are tested.
 
     >>> counts = sparse.csr_array(np.kron(np.eye(2), np.ones((8, 1))))
     >>> found = contrast(counts, np.ones(16), np.arange(16), [np.arange(8), np.arange(8, 16)])
@@ -76,8 +73,6 @@ def contrast(
 
     found = Contrast(uses, z, np.zeros(z.shape), writers.ravel().astype(int))
     tested = found.testable[:, None] & (users.sum(axis=0) >= _LEAST_USERS)
-    if wanted is not None:
-        tested &= wanted
     holds = np.zeros(z.shape, bool)
     holds[tested] = discoveries(z[tested])
     group, term = np.nonzero(holds)
