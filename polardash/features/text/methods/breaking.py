@@ -52,7 +52,7 @@ _SPECIAL = re.compile(
     rf"""(?P<link>(?i:https?://|\bwww\.){_IN_LINK}
         |(?<![A-Za-z0-9.-]){_HOST}(?:[a-z]{{2,}}/{_IN_LINK}|{_ENDING}))
     |(?P<code>{_EMOJI_CODE})
-    |(?P<markup></?[A-Za-z][^<>]*>?|^[a-z-]+=["'].*|\[/?[a-z]+(?:=[^\]]*)?\]
+    |(?P<markup></?[A-Za-z][!-;=?-~]*>?|^[a-z-]+=["'].*|\[/?[a-z]+(?:=[^\]]{{0,200}})?\]
         |(?<![A-Za-z0-9.+_-])[A-Za-z0-9][A-Za-z0-9.+_-]*@{_HOST}[a-z]{{2,}})
     |(?P<mention>(?<![A-Za-z0-9])@(?:{_HOST}[a-z]{{2,}}\b|[A-Za-z0-9_À-ɏ]+|\w+)
         (?:@{_HOST}[a-z]{{2,}})?)
