@@ -212,7 +212,10 @@ class Clouds:
                 "x": [word.x + place * self.width for word in words],
                 "y": [word.y for word in words],
                 "text": [plain(word.label) for word in words],
-                "textfont": {"size": [w.size for w in words], "color": COLORS[title.tone]},
+                "textfont": {
+                    "size": [w.size for w in words],
+                    "color": [COLORS[w.tone] for w in words],
+                },
                 **hover([word.note for word in words]),
             }
             for place, (title, words) in enumerate(self.clouds)

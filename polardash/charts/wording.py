@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 DASH = "–"
+_FROM_THE_RIGHT = re.compile("[\u0590-\u08ff]")
 # What the target of each relation has been.
 PARTICIPLES = {
     "repost": "reposted",
@@ -70,7 +71,8 @@ def listing(items: Sequence[str]) -> str:
 
 
 def quoted(words: Sequence[str]) -> str:
-    return listing([f"“{word}”" for word in words])
+    """A left-to-right mark after an Arabic or Hebrew word keeps the list in its order."""
+    return listing([f"“{w}”\u200e" if _FROM_THE_RIGHT.search(w) else f"“{w}”" for w in words])
 
 
 def without_small(smallest: int) -> str:

@@ -7,7 +7,7 @@ def test_a_topic_and_a_group_follow_the_reader(tab):
     tab.click("#topic-summary").click("#topic-1").click("#group-summary").click("#group-6")
     tab.click("a[href^='ideology']")
     assert "topic=1" in tab.url and "group=anti-science-right" in tab.url
-    assert "topic 1. Weather" in tab.text(".chips")
+    assert "topic 1 (Weather)" in tab.text(".chips")
     assert "anti-science right group" in tab.text("#state_map .basis").lower()
 
 
@@ -32,3 +32,10 @@ def test_topics_are_renamed_merged_and_opened_from_the_map(tab):
     dot.hover(force=True)
     dot.click(force=True)
     tab.page.wait_for_selector("#map_posts article")
+
+    # Other tests share this workspace.
+    forms.last.locator("button").click()
+    tab.page.wait_for_selector("#topic_list >> text=by hand", state="detached")
+    forms.nth(0).locator("select").select_option("1")
+    forms.nth(0).locator("button").click()
+    tab.page.wait_for_selector("#topic_list td >> text=The storm", state="detached")

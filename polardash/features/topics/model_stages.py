@@ -65,9 +65,15 @@ def found_topics(
     else:
         weighted = factors.tf_idf(sampled)(sampled)
         prepared = clusters.Sample(sampled, weighted, thread[sample], text_vectors.rows)
-        mixture = clusters.fit(prepared, topic_count, seed)
-        topic = clusters.assign(counts, mixture, thread)
-        clear = clusters.clear_cases(prepared, mixture.evidence)
+        if topic_model == "embeddings":
+            clear = clusters.by_meaning(prepared, topic_count, seed)
+            topic = clusters.assign(counts, clusters.mixture_of(prepared, clear), thread)
+            # The model also places the texts that it read and whose words tell nothing.
+            topic[sample] = np.where(topic[sample] < 0, clear, topic[sample])
+        else:
+            mixture = clusters.fit(prepared, topic_count, seed)
+            topic = clusters.assign(counts, mixture, thread)
+            clear = clusters.clear_cases(prepared, mixture.evidence)
     top = top_terms(sampled, clear, LISTED_WORDS)
     words = [terms.usual_spelling.take(topic_material.word[own]).to_pylist() for own in top]
     if not any(words):

@@ -7,7 +7,7 @@ import numpy as np
 
 from polardash.charts.drawings import Cell
 from polardash.charts.plots import Figure, axis, plain
-from polardash.charts.wording import shortened
+from polardash.charts.wording import quoted, shortened
 from polardash.core.memoize import per_dataset, per_selection, per_view
 from polardash.core.study import Study
 from polardash.errors import Unavailable
@@ -76,7 +76,7 @@ def short_labels(
 
 
 def quoted_name(study: Study, number: int) -> str:
-    return f"“{study.get(text_topics).names[number]}”"
+    return quoted([study.get(text_topics).names[number]])
 
 
 def topic_axis(study: Study, numbers: np.ndarray, **more: object) -> Figure:

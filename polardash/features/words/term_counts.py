@@ -1,7 +1,6 @@
 """Each group's words under the filter, and which set it apart."""
 
 from dataclasses import dataclass
-from urllib.parse import quote_plus
 
 import numpy as np
 import pandas as pd
@@ -9,25 +8,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from polardash.charts import wording
-from polardash.charts.drawings import Cell
-from polardash.charts.wording import counted
-from polardash.core.dataset import NONE
 from polardash.core.grids import top
 from polardash.core.memoize import per_dataset, per_selection, per_view
 from polardash.core.panel import Choice
 from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.camps.evidence_notes import circular_words_note
+from polardash.features.camps.stages import scores
+from polardash.features.stance.placing import OTHERS
 from polardash.features.text.methods.breaking import as_mask
-from polardash.features.text.methods.repeats import without_repeats
 from polardash.features.text.origin_stages import text_origins
 from polardash.features.text.phrase_stages import text_phrases
 from polardash.features.text.stages import EMOJI, HASHTAG, MENTION, WORD, terms, word_kinds
-from polardash.features.words.groups import BETWEEN, VERSUS, Group, groups_of, way_of
+from polardash.features.words.groups import BETWEEN, Group, groups_of, way_of
 from polardash.features.words.methods.distinctive import Contrast, contrast
 from polardash.features.words.stages import word_counts
-from polardash.methods.counting import occurrences
+from polardash.methods.counting import marked, occurrences
 from polardash.methods.word_contrast import chi_square, log_odds
 
 KIND = Choice(
@@ -43,12 +40,9 @@ KIND = Choice(
 )
 CASE = Choice("case", "Letter case", {"ignore": "Any case", "match": "Match case"})
 SIZE = Choice("size", "Size by", {"contrast": "Most distinctive", "uses": "Most used"})
-ANY_WORD = "\0"
 _KINDS = {"words": WORD, "hashtags": HASHTAG, "mentions": MENTION, "emoji": EMOJI}
 # More texts than this add nothing to the test but time.
 _MOST_TESTED = 200_000
-# With fewer writers, finding no difference does not show that there is none.
-_ENOUGH_WRITERS = 30
 # Below this share of the texts, picking them out is quicker than multiplying the rest by zero.
 _FEW_TEXTS = 0.4
 
@@ -140,6 +134,29 @@ def copies_in(study: Study, groups: list[Group]) -> np.ndarray:
     return np.array([occurrences(text[group.posts], count) for group in groups])
 
 
+def evidence_in(study: Study, groups: list[Group]) -> list[np.ndarray]:
+    """Each group's texts, less those of accounts that owe their side to these very words."""
+    posts, placed = study.data.posts, _placed_by_words(study, groups)
+    rows = [g.posts if placed is None else g.posts[~placed[posts.author[g.posts]]] for g in groups]
+    return [np.flatnonzero(marked(posts.text[own], len(study.data.texts))) for own in rows]
+
+
+def caveat(study: Study, groups: list[Group]) -> str:
+    """For a subtitle, where the sides themselves were found with these words."""
+    if _are_camps(groups) and _placed_by_words(study, groups) is None:
+        return circular_words_note(study)
+    return ""
+
+
+def _placed_by_words(study: Study, groups: list[Group]) -> np.ndarray | None:
+    by_words = study.get(scores).text if _are_camps(groups) else None
+    return by_words.placed if by_words and by_words.basis == OTHERS else None
+
+
+def _are_camps(groups: list[Group]) -> bool:
+    return len(groups) > 1 and all(g.filters.keys() in ({"side"}, {"camp"}) for g in groups)
+
+
 def contrast_of(
     study: Study,
     counts: sparse.csr_array,
@@ -165,8 +182,8 @@ def _lengths(study: Study) -> np.ndarray:
 @per_view
 def tally_of(study: Study) -> Tally:
     vocabulary, groups = _vocabulary(study), groups_of(study)
-    copies, uses = _uses(study, vocabulary, groups)
-    texts = [np.flatnonzero(own) for own in copies]
+    uses = _uses(study, vocabulary, groups)
+    texts = evidence_in(study, groups)
     found = contrast_of(study, vocabulary.counts, texts)
     used = np.flatnonzero(uses.any(axis=0))
     unevenness = ratio = np.full(len(used), np.nan)
@@ -176,28 +193,28 @@ def tally_of(study: Study) -> Tally:
     is_shown = vocabulary.shown[used]
     if not len(shown := used[is_shown]):
         raise Unavailable(f"These posts have no {noun_of(study)} to show.")
-    found = Contrast(
-        found.weight[:, shown], found.z[:, shown], found.strength[:, shown], found.writers
-    )
     words = vocabulary.written.take(shown)
-    return Tally(groups, words, uses[:, shown], found, unevenness[is_shown], ratio[is_shown])
+    return Tally(
+        groups, words, uses[:, shown], found.of(shown), unevenness[is_shown], ratio[is_shown]
+    )
 
 
-def _uses(
-    study: Study, vocabulary: Vocabulary, groups: list[Group]
-) -> tuple[np.ndarray, np.ndarray]:
-    whole_sides = study.scope.is_everything and way_of(study) == "sides" and not study.mask
-    if whole_sides and kind_of(study) != "phrases":
-        counted_before, found = study.get(word_counts), study.get(terms)
-        uses = counted_before.uses
+def is_whole_sides(study: Study) -> bool:
+    """Whether the core study has counted this view already."""
+    return study.scope.is_everything and way_of(study) == "sides" and not study.mask
+
+
+def _uses(study: Study, vocabulary: Vocabulary, groups: list[Group]) -> np.ndarray:
+    if is_whole_sides(study) and kind_of(study) != "phrases":
+        uses, found = study.get(word_counts).uses, study.get(terms)
         if CASE.of(study) != "match":
             uses = np.array([np.bincount(found.word, row, len(found.words)) for row in uses], int)
-        return counted_before.copies, uses[:, vocabulary.columns]
+        return uses[:, vocabulary.columns]
     copies = copies_in(study, groups)
     texts = np.flatnonzero(copies.any(axis=0))
     if len(texts) > _FEW_TEXTS * copies.shape[1]:
-        return copies, (copies.astype(np.float32) @ vocabulary.counts).astype(np.int64)
-    return copies, (copies[:, texts].astype(np.float32) @ vocabulary.counts[texts]).astype(np.int64)
+        return (copies.astype(np.float32) @ vocabulary.counts).astype(np.int64)
+    return (copies[:, texts].astype(np.float32) @ vocabulary.counts[texts]).astype(np.int64)
 
 
 def as_tien_did(study: Study, kind: str = "words") -> Study:
@@ -223,47 +240,3 @@ def term_table(tally: Tally, places: np.ndarray) -> pd.DataFrame:
     names = np.array([group.name for _, group in tally.shown], object)
     table["distinctive_of"] = np.where(holds.any(axis=0), names[z.argmax(axis=0)], None)
     return table
-
-
-def word_link(study: Study, word: str, group: Group | None = None) -> str:
-    """To the posts with the word. All sides and camps are shown there, each with its rate."""
-    options = (KIND.name, CASE.name, SIZE.name, BETWEEN, VERSUS)
-    kept = {name: study.selection.get(name) for name in options}
-    filters = group.filters if group and way_of(study) not in ("sides", "camps") else {}
-    return study.selection.link("words", word=word, **kept, **filters) + "#word_posts"
-
-
-def for_word(link: str, word: str) -> str:
-    """From the link for ANY_WORD, which spares building hundreds of them."""
-    return link.replace(quote_plus(ANY_WORD), quote_plus(word))
-
-
-def word_cell(study: Study, word: str, group: Group | None = None) -> Cell:
-    return Cell(word, word_link(study, word, group))
-
-
-def posts_per_group(study: Study, groups: list[Group]) -> str:
-    text = study.data.posts.text
-    posts = [(group, int(np.sum(text[group.posts] != NONE))) for group in groups]
-    return " · ".join(
-        f"{group.name}: {counted(n, 'post')}" for group, n in posts if n and group.shown
-    )
-
-
-def contrast_finding(study: Study) -> str:
-    tally, noun = tally_of(study), noun_of(study)
-    each = 3 if len(tally.shown) == 2 else 2
-    parts = [
-        f"{group.phrase} says {wording.quoted(without_repeats(tally.spelled(places))[:each])}"
-        for row, group in tally.shown
-        if len(places := tally.distinctive(row, 3 * each))
-    ]
-    if parts:
-        return wording.sentence("; ".join(parts[:3])) + "."
-    whom = f"the {way_of(study)}" if way_of(study) not in ("rest", VERSUS) else "the two selections"
-    writers = np.sort(tally.contrast.writers[[row for row, _ in tally.shown]])
-    if len(writers) < 2 or writers[-2] < _ENOUGH_WRITERS:
-        return (
-            f"Too few accounts wrote different texts to tell whether any {noun} set {whom} apart."
-        )
-    return f"No {noun.replace(' and ', ' or ')} set {whom} apart beyond chance."

@@ -17,7 +17,7 @@ from polardash.methods.community_detection import seeded_igraph
 
 NEIGHBOURS, MOST_TOPICS, LEAST_SHARE = 15, 20, 0.005
 # Groups are one topic if what sets them apart from the average text has this cosine.
-ALIKE = 0.15
+ALIKE, _ALIKE_IN_MEANING = 0.15, 0.25
 # A topic's first few words must occur together, at least this share as surely as the median's.
 _TESTED_WORDS, _LEAST_COHERENCE = 4, 0.25
 # Of any text's words, this share could be from any topic.
@@ -63,6 +63,18 @@ def fit(sample: Sample, count: int, seed: int) -> Mixture:
         group = joined(sample.weighted, group, 0, fewest=count + count // 4)
     for _ in range(_ROUNDS):
         group = _strongest(sample.counts, _sharpened(sample, group), count)
+    return mixture_of(sample, group)
+
+
+def by_meaning(sample: Sample, count: int, seed: int) -> np.ndarray:
+    """Each text's group or −1, for a sentence model's vectors, which words would only blur."""
+    group = np.full(len(sample.thread), -1)
+    group[: len(sample.vectors)] = neighbourhoods(sample.vectors, count + count // 4, seed)
+    group = joined(sample.weighted, group, 0 if count else _ALIKE_IN_MEANING, fewest=max(count, 2))
+    return _strongest(sample.counts, group, count)
+
+
+def mixture_of(sample: Sample, group: np.ndarray) -> Mixture:
     evidence = _evidence(sample.counts, group)
     # Where nearly every text has a topic, a doubtful one probably has one too.
     without = np.mean(assign(sample.counts, Mixture(evidence), sample.thread) < 0)

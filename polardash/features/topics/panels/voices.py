@@ -16,7 +16,7 @@ from polardash.features.topics import topic_counts
 from polardash.features.topics.methods.neighbours import membership
 from polardash.features.topics.stages import text_topics
 from polardash.features.words.groups import Group, camp_groups, community_groups, crowds
-from polardash.features.words.term_counts import contrast_of, copies_in, phrase_vocabulary
+from polardash.features.words.term_counts import caveat, contrast_of, evidence_in, phrase_vocabulary
 
 _MOST_COMMUNITIES, _TOPICS_WORDED, _WORDS_LISTED, _MOST_CAMPS_WORDED = 7, 6, 4, 4
 # A group must give a topic this many times the others' share before the finding names it.
@@ -131,7 +131,7 @@ def topic_wording(study: Study) -> Answer:
         raise Unavailable("Comparing wordings needs two groups, and these posts are all by one.")
     shown = [(row, group) for row, group in enumerate(groups) if group.shown][:_MOST_CAMPS_WORDED]
     topics, vocabulary = study.get(text_topics), phrase_vocabulary(study)
-    posted = [np.flatnonzero(copies) for copies in copies_in(study, groups)]
+    posted = evidence_in(study, groups)
 
     def worded(topic: int) -> list[tuple[int, str, str, bool]]:
         texts = [own[topics.topic[own] == topic] for own in posted]
@@ -171,7 +171,9 @@ def topic_wording(study: Study) -> Answer:
     headings = [Heading("Topic"), *(Heading(group.name) for _, group in shown)]
     drawing = Grid(headings, rows, paging.pager(len(numbers)))
     finding = _widest_gap(study, table, {group.name: group.phrase for group in groups})
-    return Answer(table, drawing, finding, "", (_by(study),), lambda: table_of(numbers))
+    return Answer(
+        table, drawing, finding, caveat(study, groups), (_by(study),), lambda: table_of(numbers)
+    )
 
 
 def _widest_gap(study: Study, table: pd.DataFrame, phrases: dict[str, str]) -> str:

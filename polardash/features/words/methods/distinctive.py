@@ -10,7 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-FALSE_DISCOVERIES = 0.01
+FALSE_DISCOVERIES, FALSE_HINTS = 0.01, 0.2
+# By chance a few terms pass the laxer test, but not this many.
+_LEAST_HINTS = 10
 # However sure, a rate under this many times the others' is not worth a mention.
 LEAST_LEAD = 1.25
 # With fewer writers on either hand, even wholly different words would not pass.
@@ -23,18 +25,20 @@ _LEAST_USERS, _MOST_PROLIFIC = 5, 100
 class Contrast:
     """Groups × terms, each group against all the others. `writers` is per group.
 
-    `weight` is a term's use with each writer damped, and `holds` marks the discoveries. Their
-    `strength` grows with their use and with the log of their lead. Elsewhere it is 0.
+    `weight` is a term's use with each writer damped. `holds` marks the discoveries. They have a
+    `strength`, which grows with use and with the log of the lead, and so do hints: the terms that
+    pass only the laxer FALSE_HINTS.
     """
 
     weight: np.ndarray
     z: np.ndarray
+    holds: np.ndarray
     strength: np.ndarray
     writers: np.ndarray
 
-    @property
-    def holds(self) -> np.ndarray:
-        return self.strength > 0
+    def of(self, terms: np.ndarray) -> "Contrast":
+        weight, z = self.weight[:, terms], self.z[:, terms]
+        return Contrast(weight, z, self.holds[:, terms], self.strength[:, terms], self.writers)
 
     @property
     def testable(self) -> np.ndarray:
@@ -71,25 +75,32 @@ def contrast(
     apart = (1 - share) ** 2 * spread + share**2 * (total - spread)
     z = (uses - rate * tokens) / np.sqrt(np.maximum(np.maximum(shuffled, apart), 1e-9))
 
-    found = Contrast(uses, z, np.zeros(z.shape), writers.ravel().astype(int))
+    found = Contrast(
+        uses, z, np.zeros(z.shape, bool), np.zeros(z.shape), writers.ravel().astype(int)
+    )
     tested = found.testable[:, None] & (users.sum(axis=0) >= _LEAST_USERS)
-    holds = np.zeros(z.shape, bool)
-    holds[tested] = discoveries(z[tested])
-    group, term = np.nonzero(holds)
-    own, others = uses[holds], uses.sum(axis=0)[term] - uses[holds]
-    usual = (others + 0.5) * share[group, 0] / (1 - share[group, 0])
-    lead = np.where(own >= LEAST_LEAD * usual, np.log(own / usual), 0)
-    found.strength[holds] = np.sqrt(own) * lead
+    likely = np.zeros(z.shape, bool)
+    found.holds[tested], likely[tested] = (
+        discoveries(z[tested]),
+        discoveries(z[tested], FALSE_HINTS),
+    )
+    if likely.sum() < _LEAST_HINTS:
+        likely = found.holds.copy()
+    group, term = np.nonzero(likely)
+    own, others = uses[likely], uses.sum(axis=0)[term] - uses[likely]
+    lead = own / (others + 0.5) * (1 - share[group, 0]) / share[group, 0]
+    found.strength[likely] = np.sqrt(own) * np.log(lead) * (lead >= LEAST_LEAD)
+    found.holds[found.strength == 0] = False
     return found
 
 
-def discoveries(z: np.ndarray) -> np.ndarray:
+def discoveries(z: np.ndarray, false_share: float = FALSE_DISCOVERIES) -> np.ndarray:
     """Which z-scores are above zero beyond chance."""
     from scipy.special import ndtr
 
     p = ndtr(-z)
     ordered = np.sort(p)
-    passing = ordered[ordered <= FALSE_DISCOVERIES * np.arange(1, len(p) + 1) / max(len(p), 1)]
+    passing = ordered[ordered <= false_share * np.arange(1, len(p) + 1) / max(len(p), 1)]
     return p <= passing.max(initial=-1)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from polardash.charts import cloud, wording
 from polardash.charts.drawings import Cell, Clouds, Mark, Rankings, Tile, Tiles
@@ -10,40 +11,47 @@ from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.text.methods.breaking import UNSPACED, as_mask
 from polardash.features.text.methods.repeats import without_repeats
 from polardash.features.text.origin_stages import text_origins
 from polardash.features.text.stages import terms
 from polardash.features.words import groups
-from polardash.features.words.term_counts import (
+from polardash.features.words.sentences import (
     ANY_WORD,
+    contrast_finding,
+    for_word,
+    posts_per_group,
+    word_cell,
+    word_link,
+)
+from polardash.features.words.stages import word_counts
+from polardash.features.words.term_counts import (
     CASE,
     KIND,
     SIZE,
     Tally,
     as_tien_did,
-    contrast_finding,
     copies_in,
-    for_word,
-    posts_per_group,
+    is_whole_sides,
     tally_of,
     term_table,
-    word_cell,
-    word_link,
 )
 
 _CLOUD_WORDS, _SMALL_CLOUD_WORDS, _LISTED_HASHTAGS = 60, 30, 12
+_HINT_SIZE = 0.3
 
 
 @panel(
     "Who says what",
-    "Larger words are more clearly one group's own. Only words that pass a test against chance "
-    "are shown, in which copies of a text count once and no single account can carry a word. "
-    "Where none does, the clouds show the most widely used. Click a word for its posts.",
+    "Larger words are more clearly one group's own. Coloured words pass a strict test against "
+    "chance, in which copies of a text count once and no single account can carry a word. Grey "
+    "ones pass only a lenient test. Where none does, the clouds show the most widely used. "
+    "Click a word for its posts.",
     wide=True,
 )
 def word_clouds(study: Study) -> Answer:
     tally = tally_of(study)
-    weights, sized_by = _weights(study, tally)
+    weights, hints, sized_by = _weights(study, tally)
     # More than two clouds are drawn smaller.
     most, smallest = (_CLOUD_WORDS, 12) if len(tally.shown) <= 2 else (_SMALL_CLOUD_WORDS, 19)
     clouds, shown = [], [np.zeros(0, int)]
@@ -53,13 +61,14 @@ def word_clouds(study: Study) -> Answer:
             continue
         words, uses = tally.spelled(places), tally.uses[row, places]
         link = word_link(study, ANY_WORD, group)
+        is_hint = hints[row, places]
         marks = [
             Mark(
                 words[i],
                 x,
                 y,
                 size,
-                group.tone,
+                "none" if is_hint[i] else group.tone,
                 for_word(link, words[i]),
                 f"{words[i]}: {counted(uses[i], 'use')}",
                 width,
@@ -70,8 +79,9 @@ def word_clouds(study: Study) -> Answer:
         shown.append(places)
     if not clouds:
         raise Unavailable("These groups' posts have no words to show.")
-    # A lone Chinese character is seldom a word to quote.
-    largest = sorted((mark.label for mark in clouds[0][1][:9]), key=lambda word: len(word) == 1)
+    if hints[:, np.concatenate(shown)].any():
+        sized_by += "; one in five grey words may be chance"
+    largest = [mark.label for mark in clouds[0][1][:9]]
     finding = f"These posts say {wording.quoted(without_repeats(largest)[:3])} most."
     return Answer(
         term_table(tally, pd.unique(np.concatenate(shown))),
@@ -84,13 +94,18 @@ def word_clouds(study: Study) -> Answer:
     )
 
 
-def _weights(study: Study, tally: Tally) -> tuple[np.ndarray, str]:
-    found = tally.contrast
+def _weights(study: Study, tally: Tally) -> tuple[np.ndarray, np.ndarray, str]:
+    """Each group's size for each word, which are mere hints, and what the size stands for."""
+    found, no_hints = tally.contrast, np.zeros(tally.uses.shape, bool)
     if SIZE.of(study) == "uses":
-        return tally.uses, "uses, reposts included"
-    if tally.differs:
-        return found.strength, "how distinctive"
-    return found.weight, "how widely used, with copies counted once"
+        return tally.uses, no_hints, "uses, reposts included"
+    if any(found.strength[row].any() for row, _ in tally.shown):
+        hints = (found.strength > 0) & ~found.holds
+        return found.strength * np.where(hints, _HINT_SIZE, 1), hints, "how distinctive"
+    # A lone Chinese or Japanese character is more often a part of a word than one.
+    lone = as_mask(pc.match_substring_regex(tally.words, f"^[{UNSPACED}]$"))
+    weights = found.weight * np.where(lone, _HINT_SIZE, 1)
+    return weights, no_hints, "how widely used, with copies counted once"
 
 
 @panel(
@@ -120,6 +135,10 @@ def top_hashtags(study: Study) -> Answer:
     return Answer(table, Rankings(lists), "", posts_per_group(study, tally.groups))
 
 
+def _copies(study: Study, shown: list[groups.Group]) -> np.ndarray:
+    return study.get(word_counts).copies if is_whole_sides(study) else copies_in(study, shown)
+
+
 @panel(
     "Share of unique text",
     "Distinct texts as a share of posts. A low share means that a group mostly passes on what "
@@ -128,9 +147,10 @@ def top_hashtags(study: Study) -> Answer:
 )
 def unique_text(study: Study) -> Answer:
     study.get(terms)
-    shown = [group for group in groups.groups_of(as_tien_did(study)) if group.shown]
+    study = as_tien_did(study)
+    shown = [group for group in groups.groups_of(study) if group.shown]
     rows, tiles, shares = [], [], []
-    for group, copies in zip(shown, copies_in(study, shown), strict=True):
+    for group, copies in zip(shown, _copies(study, shown), strict=True):
         if not (posts := int(copies.sum())):
             continue
         texts = np.flatnonzero(copies)

@@ -12,18 +12,20 @@ from polardash.core.panel import Answer, Choice, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.words.groups import Group
-from polardash.features.words.term_counts import (
+from polardash.features.words.sentences import (
     ANY_WORD,
-    Tally,
-    as_tien_did,
     contrast_finding,
     for_word,
-    noun_of,
     posts_per_group,
-    tally_of,
-    term_table,
     word_cell,
     word_link,
+)
+from polardash.features.words.term_counts import (
+    Tally,
+    as_tien_did,
+    noun_of,
+    tally_of,
+    term_table,
 )
 
 _PLOTTED_WORDS, _LABELLED_WORDS, _LISTED_WORDS = 700, 80, 10
