@@ -15,7 +15,8 @@ from polardash.features.coordination.panels.with_and_without import HEADINGS, as
 from polardash.features.text.stages import terms
 from polardash.features.topics.stages import text_topics
 from polardash.features.words.groups import BETWEEN
-from polardash.features.words.term_counts import tally_of, word_link
+from polardash.features.words.sentences import word_link
+from polardash.features.words.term_counts import tally_of
 
 _WORDS, _LEADING_WORDS, _LOSERS = 5, 200, 3
 # Words of like strength swap places at any change, so only one that falls below this is gone.
