@@ -50,7 +50,7 @@ def camp_shares(study: Study) -> Shares:
 def camp_gaps(study: Study) -> list[CampGap]:
     """Of the camps that address any camp."""
     found = camp_shares(study)
-    addressing = found.items.reshape(-1, 2).any(axis=1)
+    addressing = found.items[::2] + found.items[1::2]
     camps = [camp for camp in shown_camps(study) if addressing[camp.number - 1]]
     pairs = [(2 * camp.number - 1, 2 * camp.number - 2) for camp in camps]
     gaps = []
