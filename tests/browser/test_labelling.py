@@ -1,4 +1,5 @@
 import pandas as pd
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from polardash.importing.files import import_files
@@ -25,6 +26,9 @@ def test_posts_are_labelled_by_keyboard(browser, home):
         expect(page.locator("#bench-accuracy")).to_contain_text("right on 100%", timeout=60_000)
         page.click("#bench-update")
         expect(page.locator("h1")).to_contain_text("fall under “Against”", timeout=60_000)
+        assert not {"serious", "critical"} & {
+            found["impact"] for found in Axe().run(page).response["violations"]
+        }
         tab.open("labels")
         expect(page.locator(".choices small").last).to_have_text("0", timeout=60_000)
         assert tab.text("#bench-count") == "30 labelled" and tab.problems == []

@@ -10,8 +10,10 @@ from polardash.core.dataset import NONE, REPOST, Dataset
 from polardash.core.privacy import Veil
 from polardash.core.stage import stage
 from polardash.features.camps.camp_stages import AccountCamps
+from polardash.features.camps.stages import Scores
 from polardash.features.hostility.stages import HOSTILE
 from polardash.features.hostility.tone_stages import Tone
+from polardash.features.stance.placing import OTHERS
 from polardash.features.subjects.methods.disagreement import (
     FEWEST_AUTHORS,
     Disagreement,
@@ -55,7 +57,9 @@ class Writers:
 
 
 @stage("Finding who wrote each text")
-def text_writers(data: Dataset, account_camps: AccountCamps, text_origins: Origins) -> Writers:
+def text_writers(
+    data: Dataset, scores: Scores, account_camps: AccountCamps, text_origins: Origins
+) -> Writers:
     posts, is_repost = data.posts, data.posts.kind == REPOST
     rows = np.argsort(is_repost, kind="stable")
     rows = rows[posts.text[rows] != NONE]
@@ -63,7 +67,11 @@ def text_writers(data: Dataset, account_camps: AccountCamps, text_origins: Origi
     texts, first = np.unique(posts.text[rows], return_index=True)
     post[texts] = rows[first]
     author = np.append(np.where(is_repost, posts.target, posts.author), [NONE])[post]
-    camp, camps = np.append(account_camps.camp, [0])[author], account_camps.count
+    camp, camps = account_camps.camp, account_camps.count
+    if scores.text and scores.text.basis == OTHERS:
+        # Their words gave them their camp, and would only confirm it.
+        camp = np.where(scores.text.placed, 0, camp)
+    camp = np.append(camp, [0])[author]
     family = text_origins.family.astype(np.int64) * (camps + 1) + camp
     _, once = np.unique(family, return_index=True)
     return Writers(post, author, camp * marked(once, len(camp)), camps)

@@ -4,11 +4,13 @@ import pandas as pd
 import pytest
 
 import polardash
+from polardash.errors import Unavailable
+from polardash.features.labels.stages import label_queue, word_axes
 from polardash.importing.files import add_files, import_files, undo_addition
+from polardash.presenting.mask import Mask
 from polardash.store.workspace import Workspace
 from polardash.web.app import create_app
 from polardash.web.library import Library
-from tests.support import page_text
 
 
 def posts(first, last):
@@ -17,13 +19,18 @@ def posts(first, last):
 
 
 class Bench:
-    def __init__(self, library):
+    """Its stages run in this process, which is far quicker than starting workers."""
+
+    def __init__(self, workspace):
+        library = Library(workspace, read_only=True)
+        library.editable = True
         self.client = create_app(library).server.test_client()
 
     def edit(self, do, **fields):
         return self.client.post("/work/labels", data={"do": do, "question": "Stance", **fields})
 
     def next(self):
+        polardash.load("town")._study.run([label_queue, word_axes])
         return self.client.post("/labelling/next").json
 
     def answer(self, post, label):
@@ -44,10 +51,8 @@ def workspace(home):
 
 @pytest.fixture
 def bench(workspace):
-    library = Library(workspace)
-    (found := Bench(library)).edit("ask", categories="For, Against")
-    yield found
-    library.jobs.close()
+    (found := Bench(workspace)).edit("ask", categories="For, Against")
+    return found
 
 
 def test_labels_extend_and_outlast_an_addition_and_its_undoing(workspace, bench):
@@ -108,10 +113,10 @@ def test_no_edit_loses_labels_unasked(bench):
 def test_a_pseudonymous_dashboard_shows_no_post_and_takes_no_label(workspace, bench):
     bench.label(20)
     library = Library(workspace, public=())
-    viewer = Bench(library).client
-    assert viewer.post("/labelling/next").status_code == 403
-    shown = page_text(viewer, "labels", "open=your_labels")
-    shown += viewer.get("/download/your_labels.csv").text
     library.jobs.close()
-    assert "The classifier is right" in shown
-    assert "gladly" not in shown and "polardash-bench" not in shown
+    assert create_app(library).server.test_client().post("/labelling/next").status_code == 403
+    study = polardash.load("town")._study
+    masked = polardash.Conversation(Mask(study, b"key").over(study))
+    assert masked.finding("label_accuracy").startswith("The classifier is right")
+    with pytest.raises(Unavailable, match="pseudonymous"):
+        masked.table("labels")

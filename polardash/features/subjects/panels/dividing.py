@@ -15,7 +15,10 @@ from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import Camp, camp_noun, shown_camps
+from polardash.features.camps.evidence_notes import circular_words_note
+from polardash.features.camps.stages import scores
 from polardash.features.posts.cards import post_card, require_texts_shown, writers
+from polardash.features.stance.placing import OTHERS
 from polardash.features.subjects.disagreement_stages import (
     hashtag_disagreement,
     topic_disagreement,
@@ -123,7 +126,11 @@ def _basis(study: Study, subjects: list[_Subject], choice: Choice) -> str:
     parts = [f"{counted(len(subjects), noun)} that two camps both write about"]
     if not all(map(_has_tone, subjects)):
         parts.append("by wording alone where the posts are not in English")
-    return " · ".join(parts)
+    placed = study.get(scores).text
+    # Authors whom words merely add to the sides are left out.
+    if not (placed and placed.basis == OTHERS):
+        parts.append(circular_words_note(study))
+    return " · ".join(filter(None, parts))
 
 
 @panel(
