@@ -16,6 +16,8 @@ from polardash.methods.shares import Shares
 MORE, LESS, UNCLEAR, UNTESTED = "more to others", "less to others", "no clear gap", "too few"
 # Of the smaller share. In large data even a trifle is beyond chance.
 _SMALLEST_GAP = 0.1
+# Where a larger gap than this may exist, the sentence must not read as “none”.
+_RULED_OUT = 0.08
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,9 @@ def _claim(study: Study, gaps: list[CampGap]) -> str:
     result, names = gaps[0].result, listing([gap.camp.phrase for gap in gaps])
     noun, count = camp_noun(study), len(shown_camps(study))
     word = "negative in tone" if study.settings.hostility == LEXICON else "hostile"
-    if len(gaps) < count:
+    if result == UNCLEAR and any(gap.high > _RULED_OUT for gap in gaps):
+        claim, own = f"It is not certain whether posts from {names} are more", "their own"
+    elif len(gaps) < count:
         how = {MORE: "more", LESS: "less", UNCLEAR: "not clearly more"}[result]
         claim, own = f"Posts from {names} are {how}", "their own"
     elif result == UNCLEAR:

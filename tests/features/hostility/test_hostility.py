@@ -82,7 +82,9 @@ def test_a_planted_gap_is_found_exactly(source):
 
 
 def test_camps_that_are_equally_rude_to_all_show_no_gap():
-    town, _ = exchange(0.3, 0.3)
+    few, _ = exchange(0.3, 0.3, count=400)
+    assert few.finding("hostility_gap").startswith("It is not certain whether")
+    town, _ = exchange(0.3, 0.3, count=6000)
     assert town.finding("hostility_gap").startswith("No side's posts are clearly")
     assert "not clearly more negative in one period" in town.finding("hostility_over_time")
 

@@ -17,6 +17,8 @@ from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import Camp, camp_noun, shown_camps
 from polardash.features.camps.evidence_notes import circular_words_note
 from polardash.features.camps.stages import scores
+from polardash.features.debates.methods.pattern import ACROSS
+from polardash.features.debates.stages import debate
 from polardash.features.posts.cards import post_card, require_texts_shown, writers
 from polardash.features.stance.placing import OTHERS
 from polardash.features.subjects.disagreement_stages import (
@@ -103,13 +105,19 @@ def divisive_subjects(study: Study) -> Answer:
     values = table[paging.order[0]].to_numpy()
     drawing = grid(table.iloc[paging.rows(values)], columns, paging, len(table))
     ranked = table.iloc[paging.ranked(values)].drop(columns="interval")
-    finding, basis = _finding(subjects, camp_noun(study)), _basis(study, subjects, choice)
+    finding, basis = _finding(study, subjects), _basis(study, subjects, choice)
     return Answer(ranked, drawing, finding, basis, (choice,), notable=subjects[0].divides)
 
 
-def _finding(subjects: list[_Subject], noun: str) -> str:
+def _finding(study: Study, subjects: list[_Subject]) -> str:
+    noun, tested = camp_noun(study), study.optional(debate)
     most = [one.name for one in subjects if one.divides][:3]
     if not most:
+        if tested and tested.pattern.kind == ACROSS:
+            return (
+                "Opponents answer in each other's words, so wording does not show which subjects "
+                "divide them. The Threads page shows where they clash."
+            )
         if any(one.found.high >= DIVIDES_FROM for one in subjects):
             return f"No subject is shown to divide the {noun}s, though some may: read their posts."
         return f"The {noun}s word each of these subjects much alike."
