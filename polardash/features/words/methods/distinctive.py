@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-FALSE_DISCOVERIES, FALSE_HINTS = 0.01, 0.2
-# By chance a few terms pass the laxer test, but not this many.
-_LEAST_HINTS = 10
+FALSE_DISCOVERIES = 0.01
+# Groups also differ if this many terms pass a laxer test, as by chance only a few do.
+_LAX_SHARE, _LEAST_LAX, _HINT_Z = 0.2, 10, 1.64
 # However sure, a rate under this many times the others' is not worth a mention.
 LEAST_LEAD = 1.25
 # With fewer writers on either hand, even wholly different words would not pass.
@@ -26,8 +26,8 @@ class Contrast:
     """Groups × terms, each group against all the others. `writers` is per group.
 
     `weight` is a term's use with each writer damped. `holds` marks the discoveries. They have a
-    `strength`, which grows with use and with the log of the lead, and so do hints: the terms that
-    pass only the laxer FALSE_HINTS.
+    `strength`, which grows with use and with the log of the lead, and where the groups differ so do
+    hints: terms that lean a group's way, but may do so by chance.
     """
 
     weight: np.ndarray
@@ -79,13 +79,9 @@ def contrast(
         uses, z, np.zeros(z.shape, bool), np.zeros(z.shape), writers.ravel().astype(int)
     )
     tested = found.testable[:, None] & (users.sum(axis=0) >= _LEAST_USERS)
-    likely = np.zeros(z.shape, bool)
-    found.holds[tested], likely[tested] = (
-        discoveries(z[tested]),
-        discoveries(z[tested], FALSE_HINTS),
-    )
-    if likely.sum() < _LEAST_HINTS:
-        likely = found.holds.copy()
+    found.holds[tested] = discoveries(z[tested])
+    differ = found.holds.any() or discoveries(z[tested], _LAX_SHARE).sum() >= _LEAST_LAX
+    likely = tested & (z > _HINT_Z) & differ
     group, term = np.nonzero(likely)
     own, others = uses[likely], uses.sum(axis=0)[term] - uses[likely]
     lead = own / (others + 0.5) * (1 - share[group, 0]) / share[group, 0]

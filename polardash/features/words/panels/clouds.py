@@ -45,7 +45,7 @@ _HINT_SIZE = 0.3
     "Who says what",
     "Larger words are more clearly one group's own. Coloured words pass a strict test against "
     "chance, in which copies of a text count once and no single account can carry a word. Grey "
-    "ones pass only a lenient test. Where none does, the clouds show the most widely used. "
+    "ones only lean that way. Where no word passes, the clouds show the most widely used. "
     "Click a word for its posts.",
     wide=True,
 )
@@ -80,7 +80,7 @@ def word_clouds(study: Study) -> Answer:
     if not clouds:
         raise Unavailable("These groups' posts have no words to show.")
     if hints[:, np.concatenate(shown)].any():
-        sized_by += "; one in five grey words may be chance"
+        sized_by += "; grey words may be chance"
     largest = [mark.label for mark in clouds[0][1][:9]]
     finding = f"These posts say {wording.quoted(without_repeats(largest)[:3])} most."
     return Answer(
