@@ -134,3 +134,10 @@ def test_a_wrong_label_lists_the_values_of_its_column(client, job):
         "Anchors for Left: “Democrat” is neither an account nor a value of “party”, "
         "which has: D, R."
     )
+
+
+def test_a_setting_that_its_menu_does_not_offer_stays_chosen(job):
+    job.workspace.save_settings("town", {"camps": 11})
+    form = manage.controls(Library(job.workspace, True), job.workspace.entry("town"))
+    menu = re.search(r'<select name="camps".*?</select>', form, re.DOTALL)[0]
+    assert re.findall(r"selected>(\d+)", menu) == ["11"]

@@ -21,7 +21,7 @@ from polardash.store import workspace as storage
 from polardash.store.names import free_name, is_name
 from polardash.store.studies import open_study
 from polardash.store.workspace import Workspace
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, two_camps
 
 
 @pytest.fixture
@@ -40,7 +40,9 @@ def files(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_only_what_a_setting_touches_is_computed_again(entry):
+def test_only_what_a_setting_touches_is_computed_again():
+    data = read_dataset([EXAMPLES / "posts.csv", two_camps()])
+    entry = Workspace().add("town", data, Settings())
     assert {"graph", "communities", "terms", "scores"} <= computed(entry)
     assert computed(entry) == set()
     assert computed(entry, "resolution=2") == {"communities", "membership", "diversity"}
