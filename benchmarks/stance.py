@@ -11,7 +11,7 @@ from benchmarks.harness import REFERENCE, Bench
 from polardash.core.study import Study
 from polardash.features.camps.stages import scores
 
-_DRAWS, _NAMED, _ACTIVE_FROM = 50, 3, 10
+_DRAWS, _NAMED, _ACTIVE_FROM = 100, 3, 10
 
 
 def congress_posts() -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Accounts placed by their words: from examples, on a picked axis, or beside those with a side."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.special import expit
@@ -63,17 +64,17 @@ def from_examples(
     data: Dataset, terms: Terms, axes: TextAxes, examples: Examples, seed: int
 ) -> TextSides:
     """By the natural split that fits the examples, or by a classifier, whichever does better."""
-    writers = writers_of(data, terms, text_authors(data))
-    poles = _with_tag_users(examples, writers, terms)
-    known = np.flatnonzero(~np.isnan(poles[writers.accounts]))
-    pole, candidates = poles[writers.accounts[known]], []
+    writers = cache(lambda: writers_of(data, terms, text_authors(data)))
+    poles = _with_tag_users(examples, writers(), terms) if examples.tags else examples.poles
+    known = np.flatnonzero(~np.isnan(poles[axes.accounts]))
+    pole, candidates = poles[axes.accounts[known]], []
     fewest = min(np.count_nonzero(pole < 0), np.count_nonzero(pole > 0))
     # The splits know the hashtags that made the examples, and so would pass their test unfairly.
     if fewest and not examples.tags:
         candidates.append(from_names(axes.splits, known, pole))
     if fewest >= _FEWEST_LABELS:
-        blind = writers.without([n for tag in examples.tags for n in terms.equal_to(tag)])
-        profiles = blind.profiles(np.arange(len(writers.accounts)))
+        blind = writers().without([n for tag in examples.tags for n in terms.equal_to(tag)])
+        profiles = blind.profiles(np.arange(len(axes.accounts)))
         candidates.append(from_labels(profiles, known, pole, seed))
     if not candidates:
         needed = f"{_FEWEST_LABELS} users of its hashtags" if examples.tags else "an example"
@@ -82,12 +83,12 @@ def from_examples(
         )
     best = min(candidates, key=lambda chance: np.mean((chance[known] - (pole > 0)) ** 2))
     placed = _said_enough(axes, best)
-    chance = _per_account(data, writers.accounts[placed], best[placed])
+    chance = _per_account(data, axes.accounts[placed], best[placed])
     chance = np.where(np.isnan(poles), chance, (poles + 1) / 2)
     checked = known[placed[known]]
-    truth = poles[writers.accounts[checked]]
+    truth = poles[axes.accounts[checked]]
     return TextSides(
-        EXAMPLES, chance, ~np.isnan(poles), writers.accounts[checked], best[checked], truth
+        EXAMPLES, chance, ~np.isnan(poles), axes.accounts[checked], best[checked], truth
     )
 
 

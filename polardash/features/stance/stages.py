@@ -10,12 +10,13 @@ from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.stance.methods.splits import Splits, leading_axes, natural_splits
 from polardash.features.stance.writers import Writers, text_authors, writers_of
-from polardash.features.text.stages import Terms
+from polardash.features.text.stages import STOP, Terms, WordKinds
 
 FEWEST_WRITERS = 20
 # Axes are drawn from the writers who have this many different words, within these numbers.
 PLENTY_OF_WORDS = 100
 _FEWEST_REFERENCES, _MOST_REFERENCES = 300, 3000
+_STYLE_WORDS = 20
 _WORDS_KEPT, _FEWEST_USERS = 40, 5
 
 
@@ -34,7 +35,7 @@ class TextAxes:
 
 
 @stage("Comparing accounts' words")
-def text_axes(data: Dataset, terms: Terms, seed: int) -> TextAxes:
+def text_axes(data: Dataset, terms: Terms, word_kinds: WordKinds, seed: int) -> TextAxes:
     writers = writers_of(data, terms, text_authors(data))
     if len(writers.accounts) < FEWEST_WRITERS:
         raise Unavailable(
@@ -46,12 +47,19 @@ def text_axes(data: Dataset, terms: Terms, seed: int) -> TextAxes:
     count = np.clip(np.count_nonzero(sizes >= PLENTY_OF_WORDS), fewest, _MOST_REFERENCES)
     reference = np.sort(np.argsort(-sizes, kind="stable")[:count])
     places = leading_axes(writers.profiles(reference), reference, seed)
-    splits = natural_splits(places, reference, seed) if places.shape[1] else None
-    if splits is None or not len(splits.clarity):
+    style = _style(writers, reference, word_kinds)
+    splits = natural_splits(places, reference, style, seed) if places.shape[1] else None
+    if splits is None or not len(splits.merit):
         raise Unavailable("The accounts' words do not differ enough to part them in two.")
     offered = splits.distinct(reference)[:MOST_AXES]
     words = [_marking_words(writers, splits.scores[:, split] > 0) for split in offered]
     return TextAxes(writers.accounts, sizes, splits, offered, np.array(words))
+
+
+def _style(writers: Writers, reference: np.ndarray, kinds: WordKinds) -> np.ndarray:
+    uses, stop = writers.uses[reference], np.flatnonzero(kinds.kind[writers.words] == STOP)
+    commonest = stop[np.argsort(-uses.sum(axis=0)[stop], kind="stable")[:_STYLE_WORDS]]
+    return uses[:, commonest].toarray() / uses.sum(axis=1)[:, None]
 
 
 def _marking_words(writers: Writers, positive: np.ndarray) -> np.ndarray:

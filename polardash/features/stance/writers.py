@@ -1,6 +1,7 @@
 """The words that each account wrote."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -17,12 +18,16 @@ FEWEST_WORDS = 10
 
 @dataclass(frozen=True)
 class Writers:
-    """`used` is `accounts` × the Terms' `words`, with a 1 for each word that an account wrote."""
+    """`uses` is `accounts` × the Terms' `words`, and `used` has a 1 wherever it has a count."""
 
     accounts: np.ndarray
     words: np.ndarray
-    used: sparse.csr_array
+    uses: sparse.csr_array
     is_tag: np.ndarray
+
+    @cached_property
+    def used(self) -> sparse.csr_array:
+        return self.uses.sign()
 
     @property
     def sizes(self) -> np.ndarray:
@@ -30,7 +35,7 @@ class Writers:
 
     def without(self, words: list[int]) -> "Writers":
         kept = ~np.isin(self.words, words)
-        return Writers(self.accounts, self.words[kept], self.used[:, kept], self.is_tag[kept])
+        return Writers(self.accounts, self.words[kept], self.uses[:, kept], self.is_tag[kept])
 
     def profiles(self, reference: np.ndarray) -> Profiles:
         return Profiles(self.used, self.is_tag, reference)
@@ -60,11 +65,11 @@ def writers_of(data: Dataset, terms: Terms, author: np.ndarray) -> Writers:
     rows = np.r_[author[text], wrote[named]]
     columns = np.r_[terms.word[terms.sequence[places]], own.drop_null().to_numpy() + mentions.start]
     shape = data.account_count, len(terms.words)
-    used = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape).sign()
-    accounts = np.flatnonzero(np.diff(used.indptr) >= FEWEST_WORDS)
-    used = used[accounts]
-    words = np.flatnonzero(np.bincount(used.indices, minlength=shape[1]))
+    uses = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+    accounts = np.flatnonzero(np.diff(uses.indptr) >= FEWEST_WORDS)
+    uses = uses[accounts]
+    words = np.flatnonzero(np.bincount(uses.indices, minlength=shape[1]))
     is_tag = np.zeros(len(words), bool)
     for tags in (terms.starting_with("#"), mentions):
         is_tag |= (words >= tags.start) & (words < tags.stop)
-    return Writers(accounts, words, used[:, words], is_tag)
+    return Writers(accounts, words, uses[:, words], is_tag)

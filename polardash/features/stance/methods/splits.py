@@ -14,7 +14,9 @@ AXES = 20
 # Splits are sought among this many leading axes in turn, each time from some random starts too.
 _LEADING, _RANDOM_STARTS = (2, 3, 4, 6), 10
 _TURNS, _SHARPNESS = 40, 3
-_RIDGE = 1.0
+_RIDGE, _STYLE_RIDGE = 1.0, 20.0
+# A split that words such as “the” and “we” give away is likelier one of genre than of opinion.
+_STYLE_PENALTY = 0.75
 _POWER_STEPS, _SPARE_AXES = 6, 10
 # Two splits are one if their sides correlate this much.
 _SAME_SPLIT = 0.6
@@ -23,16 +25,17 @@ _SMALLEST_SIDE = 0.05
 
 @dataclass(frozen=True)
 class Splits:
-    """`scores` is accounts × splits, in standard deviations from the divide, the cleanest first.
+    """`scores` is accounts × splits, in standard deviations from the divide, the best first.
 
-    `clarity` is the share of a split's variance that held-out accounts' words explain.
+    `merit` is the share of a split's variance that held-out accounts' words explain, less most of
+    what their style alone explains.
     """
 
     scores: np.ndarray
-    clarity: np.ndarray
+    merit: np.ndarray
 
     def distinct(self, reference: np.ndarray) -> list[int]:
-        """The splits that do not repeat a cleaner one."""
+        """The splits that do not repeat a better one."""
         side = np.sign(self.scores[reference])
         kept: list[int] = []
         for split in range(side.shape[1]):
@@ -56,23 +59,36 @@ def leading_axes(profiles: Profiles, reference: np.ndarray, seed: int) -> np.nda
     return (places - places[reference].mean(axis=0)).astype(float)
 
 
-def natural_splits(places: np.ndarray, reference: np.ndarray, seed: int) -> Splits:
+def natural_splits(
+    places: np.ndarray, reference: np.ndarray, style: np.ndarray, seed: int
+) -> Splits:
+    """`style` has each reference account's rates of the commonest stop words."""
     rng = np.random.default_rng(seed)
     found = np.hstack([_settle(places[reference, :count], rng) for count in _LEADING])
     positive = (found > 0).mean(axis=0)
     found = found[:, np.minimum(positive, 1 - positive) >= _SMALLEST_SIDE]
+    side, soft_side = np.sign(found), np.tanh(_SHARPNESS * found / found.std(axis=0))
     # Fitted again on all the axes, so that an account with little text stays near the divide.
-    side, design = np.tanh(_SHARPNESS * found / found.std(axis=0)), places[reference]
-    inverse = np.linalg.inv(design.T @ design + _RIDGE * np.eye(design.shape[1]))
-    side -= side.mean(axis=0)
-    scores = places @ (inverse @ (design.T @ side))
-    own = np.einsum("ij,jk,ik->i", design, inverse, design)[:, None]
-    held_out = (scores[reference] - own * side) / (1 - own)
-    clarity = _correlations(held_out, np.sign(found)) ** 2
+    weights, held_out = _ridge(places[reference], soft_side, _RIDGE)
+    scores = places @ weights
     scores -= _midpoint(scores[reference], found > 0)
     scores /= scores[reference].std(axis=0)
-    order = np.argsort(-clarity, kind="stable")
-    return Splits(scores[:, order].astype(np.float32), clarity[order])
+    habits = np.sqrt(style) - np.sqrt(style).mean(axis=0)
+    _, by_style = _ridge(habits / (habits.std(axis=0) + 1e-12), side, _STYLE_RIDGE)
+    merit = _explained(held_out, side) - _STYLE_PENALTY * _explained(by_style, side)
+    order = np.argsort(-merit, kind="stable")
+    return Splits(scores[:, order].astype(np.float32), merit[order])
+
+
+def _ridge(
+    design: np.ndarray, targets: np.ndarray, penalty: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weights for centred columns, and each row's fit with that row left out."""
+    inverse = np.linalg.inv(design.T @ design + penalty * np.eye(design.shape[1]))
+    targets = targets - targets.mean(axis=0)
+    weights = inverse @ (design.T @ targets)
+    own = np.einsum("ij,jk,ik->i", design, inverse, design)[:, None]
+    return weights, (design @ weights - own * targets) / (1 - own)
 
 
 def _settle(places: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -91,6 +107,7 @@ def _midpoint(scores: np.ndarray, positive: np.ndarray) -> np.ndarray:
     return (means[0] + means[1]) / 2
 
 
-def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    first, second = first - first.mean(axis=0), second - second.mean(axis=0)
-    return (first * second).mean(axis=0) / (first.std(axis=0) * second.std(axis=0) + 1e-12)
+def _explained(fit: np.ndarray, side: np.ndarray) -> np.ndarray:
+    fit, side = fit - fit.mean(axis=0), side - side.mean(axis=0)
+    correlation = (fit * side).mean(axis=0) / (fit.std(axis=0) * side.std(axis=0) + 1e-12)
+    return np.maximum(correlation, 0) ** 2
