@@ -70,6 +70,15 @@ def two_audiences(seed=0):
     return pd.DataFrame({"author": author, "kind": "reply", "target_author": host})
 
 
+def signed_edges(flipped, seed=0, trolls=False):
+    random = np.random.default_rng(seed)
+    ends = random.integers(200, size=(2, 1500))
+    hostile = ends[1] < 30 if trolls else (ends[0] < 80) != (ends[1] < 80)
+    source, target = ([f"{'ab'[int(n < 80)]}{n}" for n in end] for end in ends)
+    sign = np.where(hostile ^ (random.random(1500) < flipped), -1, 1)
+    return pd.DataFrame({"source": source, "target": target, "sign": sign})
+
+
 def plain_posts(seed=0, telling=0.06, accounts=150, posts=12):
     """No ties. Accounts differ more strongly by a habit that has nothing to do with sides."""
     random, rows = np.random.default_rng(seed), []

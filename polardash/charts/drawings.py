@@ -121,7 +121,8 @@ class Tiles:
 class Gauge:
     """A verdict in a word, its number with an interval on a scale of 0 to 1, and why.
 
-    `marks` label places on the scale. Without a `value` (NaN) there is no scale.
+    `marks` label places on the scale. Without a `value` (NaN) there is no scale. It is shaded
+    from `threshold`.
     """
 
     word: str
@@ -131,6 +132,7 @@ class Gauge:
     high: float
     marks: dict[float, str]
     paragraphs: list[str]
+    threshold: float = 0.5
 
     def figure(self) -> Figure:
         interval = {

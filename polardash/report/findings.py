@@ -12,6 +12,8 @@ from polardash.store.story import Slide
 # From how polarized, through between whom and about what, to how it changes.
 _DRAFT = (
     "polarization",
+    "debate_words",
+    "text_placement",
     "whole_map",
     "coordination_effect",
     "community_diversity",
@@ -27,7 +29,14 @@ _DRAFT = (
     "switching",
 )
 # These wait for the reader to choose something, or say nothing that another does not.
-_NOT_FINDINGS = {"your_labels", "word_posts", "side_map", "network_nodes", "inputs"}
+_NOT_FINDINGS = {
+    "axes_of_difference",
+    "your_labels",
+    "word_posts",
+    "side_map",
+    "network_nodes",
+    "inputs",
+}
 
 
 @dataclass(frozen=True)

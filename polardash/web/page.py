@@ -121,12 +121,14 @@ def _notice(view: View, page: Page, stopped: list[Outcome]) -> str:
 
 def _evidence(view: View, page: Page) -> list[Markup]:
     """What the sides rest on: on the Overview, and on every page unless that is reposts."""
-    study, message, others = view.study, "", {}
+    study, others = view.study, {}
     relation = study.settings.relation
-    with suppress(Pending, PolardashError):
-        message = evidence_sentence(study)
+    try:
         if page.name == "data" or (page.name != "overview" and rests_on_reposts(study)):
             return []
+        message = evidence_sentence(study)
+    except (Pending, PolardashError):
+        return []
     if not message and page.name == "overview" and len(study.data.texts):
         others["Find sides from text"] = study.selection.link("sides-from-text")
     own = len(study.data.ties(relation).post)

@@ -24,6 +24,8 @@ def evidence_sentence(study: Study) -> str:
     said = f"Sides come from {listing([_source(study, found, name) for name in names])}."
     if found.text and only_fills_in:
         said += f" Their own words place {counted(found.text.placed.sum(), 'more author')}."
+    if found.text and found.text.doubtful:
+        said += " They are doubtful: words often misplace the examples themselves."
     return said
 
 

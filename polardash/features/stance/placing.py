@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy.special import expit
 
-from polardash.core.dataset import NONE, Dataset
+from polardash.core.dataset import NONE, REPOST, Dataset
 from polardash.errors import InputError, Unavailable
 from polardash.features.stance.methods.few_names import SLOPE, from_names
 from polardash.features.stance.methods.many_labels import from_labels
@@ -16,7 +16,7 @@ from polardash.features.text.methods.tokens import Terms
 
 EXAMPLES, AXIS, OTHERS = "examples", "axis", "others"
 # An account that wrote little is placed only with this confidence.
-SURE_FROM = 0.7
+SURE_FROM, _VERY_SURE = 0.7, 0.95
 # On each side, to train a classifier.
 _FEWEST_LABELS = 10
 _MOST_TEACHERS, _TEXTS_PER_TEACHER = 3000, 8
@@ -54,6 +54,11 @@ class TextSides:
     def placed(self) -> np.ndarray:
         """A mask of the accounts that owe their side to their words."""
         return ~np.isnan(self.chance) & ~self.given
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the held-out accounts speak against these sides."""
+        return len(self.checked) > 0 and bool(self.right.mean() < SURE_FROM)
 
     @property
     def right(self) -> np.ndarray:
@@ -124,7 +129,8 @@ def beside_others(data: Dataset, terms: Terms, side: np.ndarray, seed: int) -> T
     author, rng = text_authors(data), np.random.default_rng(seed)
     texts = np.bincount(author[author != NONE], minlength=data.account_count)
     missed = (side == 0) & data.authors & (texts > 0)
-    if not missed.any():
+    own_posts = data.posts.author[data.posts.kind != REPOST]
+    if not missed[own_posts].any():
         return None
     teachers = rng.permutation(np.flatnonzero((side != 0) & (texts > 0)))[:_MOST_TEACHERS]
     # The missed wrote little, so the test is fairer, and quicker, on a few texts of each teacher.
@@ -138,7 +144,9 @@ def beside_others(data: Dataset, terms: Terms, side: np.ndarray, seed: int) -> T
     if min(np.count_nonzero(pole < 0), np.count_nonzero(pole > 0)) < _FEWEST_LABELS:
         return None
     chance = from_labels(writers.profiles(known), known, pole, seed)
-    sure = _sure(chance)
+    # Where the other evidence misses little, there is little to gain by risking errors.
+    unseen = missed[own_posts].mean()
+    sure = np.maximum(chance, 1 - chance) >= np.clip(1 - unseen / 2, SURE_FROM, _VERY_SURE)
     placed = sure & missed[writers.accounts]
     found = TextSides(
         OTHERS,

@@ -1,5 +1,6 @@
 """Threads and pairs of opponents under the current filter."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from polardash.features.debates.stages import threads
 
 # A thread is fought over from this many replies between camps, if they are this share of its own.
 FEWEST_CROSSING, CROSSING_SHARE = 3, 0.25
+_LINK = re.compile(r"https?://\S+")
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ def thread_title(study: Study, thread: int, letters: int = 70) -> str:
     name = data.post_columns["thread"][first].as_py() if "thread" in data.post_columns else None
     if not name or (name.isascii() and " " not in name):
         text = data.posts.text[first]
-        name = data.texts[text].as_py() if text != NONE else ""
+        name = _LINK.sub("", data.texts[text].as_py()) if text != NONE else ""
     return shortened(" ".join(name.split()), letters) or f"Thread {thread + 1}"
 
 

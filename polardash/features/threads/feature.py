@@ -3,6 +3,7 @@
 from polardash.core.feature import Feature
 from polardash.core.panel import BETWEEN_WHOM, Page
 from polardash.features.threads.examples import WORK, edit_examples
+from polardash.features.threads.panels.arguments import debate_words
 from polardash.features.threads.panels.axes import axes_of_difference
 from polardash.features.threads.panels.exchange import OPTIONS, exchange
 from polardash.features.threads.panels.fights import contested_threads, opponents, thread_list
@@ -13,7 +14,7 @@ FEATURE = Feature(
         Page(
             "threads",
             BETWEEN_WHOM,
-            (contested_threads, opponents, exchange),
+            (contested_threads, debate_words, opponents, exchange),
             (thread_list,),
             order=6,
         ),

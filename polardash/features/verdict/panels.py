@@ -32,6 +32,11 @@ _STRICTER = (
     "Camp separation is stricter than the share that crosses: it places a tie's two accounts "
     "without that tie."
 )
+_OTHER_SIDES = "The sides on other pages were asked for, or rest on more than these ties."
+_TEXT_IS_NO_TEST = (
+    "The sides on other pages come from the accounts' words. Those show who stands where, but not "
+    "how far apart: that takes reposts or replies."
+)
 
 
 def verdict_fields(study: Study) -> dict[str, Any]:
@@ -69,10 +74,11 @@ def polarization(study: Study) -> Answer:
     found = current.verdict
     measured = not math.isnan(found.polarization)
     interval = f"95% interval: {decimal(found.low)} to {decimal(found.high)}" if measured else ""
-    measure, scale = Tile(separation(found.polarization), "Camp separation", interval), _SCALE
+    measure = Tile(separation(found.polarization), "Camp separation", interval)
+    scale, threshold = _SCALE, POLARIZED_FROM
     if found.reason in REPLY_REASONS:
         measure = Tile(decimal(found.polarization), "Opposition", interval)
-        scale = reply_scale(found.reason)
+        scale, threshold = reply_scale(found.reason)
     drawing = Gauge(
         sentence(found.verdict),
         measure,
@@ -82,6 +88,7 @@ def polarization(study: Study) -> Answer:
         found.high,
         scale,
         list(filter(None, _paragraphs(study))),
+        threshold,
     )
     filtered = not study.scope.is_everything and (has_known_camps(study) or has_known_debate(study))
     table = pd.DataFrame([verdict_fields(study)])
@@ -116,7 +123,7 @@ def _paragraphs(study: Study) -> list[str]:
             "or three others, are set aside."
         )
     if not found.camps and placing and whole and not current.own:
-        said.append("The sides on other pages were asked for, or rest on more than these ties.")
+        said.append(_TEXT_IS_NO_TEST if placing.uses_words else _OTHER_SIDES)
     if ties in ("replies", "quotes", "mentions"):
         said.append(f"{sentence(ties)} show who talks to whom, not who agrees with whom.")
     return [*said, problem]

@@ -4,7 +4,7 @@ import math
 
 from polardash.charts.wording import percent
 from polardash.core.study import Study
-from polardash.features.debates.methods.pattern import SIGNED_FROM, Pattern
+from polardash.features.debates.methods.pattern import PATTERN_FROM, SIGNED_FROM, Pattern
 from polardash.features.verdict.current import current_verdict
 from polardash.features.verdict.graph_notes import tie_name
 from polardash.features.verdict.methods.judgement import REASONS
@@ -13,10 +13,11 @@ from polardash.features.verdict.reply_stages import reply_test
 _START = "To get sides all the same, name a few accounts or hashtags on the page Sides from text."
 
 
-def reply_scale(reason: str) -> dict[float, str]:
+def reply_scale(reason: str) -> tuple[dict[float, str], float]:
+    """The marks on the gauge, and its threshold."""
     if reason == "signed":
-        return {0.0: "0", SIGNED_FROM: f"{SIGNED_FROM}: polarized", 1.0: "1: every tie fits"}
-    return {0.0: "0: chance", 1.0: "1: all go to opponents"}
+        return {0.0: "0: chance", 1.0: "1: every tie fits"}, SIGNED_FROM
+    return {0.0: "0: chance", 1.0: "1: all go to opponents"}, PATTERN_FROM
 
 
 def reply_paragraphs(study: Study, has_sides: bool) -> list[str]:

@@ -7,22 +7,13 @@ import pytest
 import polardash
 from polardash.features.debates.methods.pairs import MOST_REPLIES, Replies, pair_up
 from polardash.features.debates.stages import debate, threads
-from tests.forums import forum, help_desk, share_right, two_audiences
+from tests.forums import forum, help_desk, share_right, signed_edges, two_audiences
 from tests.support import reference
 
 
 def judged(posts):
     study = polardash.load(posts)._study
     return study.get(debate), study.data.handles.to_pylist()
-
-
-def signed_edges(flipped, seed=0, trolls=False):
-    random = np.random.default_rng(seed)
-    ends = random.integers(200, size=(2, 1500))
-    hostile = ends[1] < 30 if trolls else (ends[0] < 80) != (ends[1] < 80)
-    source, target = ([f"{'ab'[int(n < 80)]}{n}" for n in end] for end in ends)
-    sign = np.where(hostile ^ (random.random(1500) < flipped), -1, 1)
-    return pd.DataFrame({"source": source, "target": target, "sign": sign})
 
 
 def test_pairs_sum_both_directions_and_point_at_the_starter():

@@ -15,6 +15,8 @@ ANCHOR_MAJORITY = 2 / 3
 # Follows or links overrule an unrelated network split only if they cover this share of it.
 MINIMUM_COVERAGE = 0.1
 HIGHEST_RELIABILITY = 0.95
+# Text is called on only where ties are weak, so it stands wherever it leans this far.
+CLEAR_TEXT = 0.4
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,9 @@ def combine(sources: list[Source]) -> np.ndarray:
             total += source.weight * np.nan_to_num(_on_unit_scale(source))
             weight += source.weight * source.covered
     score = total / np.where(weight > 0, weight, np.nan)
+    for source in sources:
+        if source.name == "text" and source.weight:
+            score = np.where(np.abs(source.values) >= CLEAR_TEXT, source.values, score)
     for source in sources:
         if source.name == "labels":
             score = np.where(source.covered, source.values, score)

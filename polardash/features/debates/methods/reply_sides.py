@@ -37,12 +37,15 @@ class Wording:
 class DebateSides:
     """`lean` is in (−1, 1) per account, NaN where nothing places it.
 
-    The larger side is the negative one.
+    The larger side is the negative one. `word_leaning` is empty unless words had a part.
     """
 
     lean: np.ndarray
-    uses_words: bool
-    by_words_alone: np.ndarray
+    word_leaning: np.ndarray
+
+    @property
+    def uses_words(self) -> bool:
+        return len(self.word_leaning) > 0
 
 
 def telling_words(pairs: Pairs, accounts: int, voices: Voices, seed: int) -> Wording | None:
@@ -91,8 +94,9 @@ def reply_sides(pairs: Pairs, accounts: int, seed: int, wording: Wording | None)
             support += _SAY_OF_WORDS * _on_unit_scale(centred, trust)
             majority = np.sign(lean[tied]).mean()
         lean = np.tanh(_SHARPNESS * support + majority) * (support != 0)
-    lean = np.where(lean == 0, np.nan, -lean if np.sign(lean).sum() > 0 else lean)
-    return DebateSides(lean, wording is not None, ~tied & ~np.isnan(lean))
+    lean = -lean if np.sign(lean).sum() > 0 else lean
+    word_leaning = wording.voices.leaning(np.sign(lean)) if wording else np.zeros(0)
+    return DebateSides(np.where(lean == 0, np.nan, lean), word_leaning)
 
 
 def _trust(lean: np.ndarray, pull: Pull) -> np.ndarray:

@@ -57,6 +57,17 @@ class Voices:
         own = self._unexpected(scores, np.ones((len(fold), 1)))[np.arange(len(fold)), fold]
         return scale * np.bincount(self.author, own, len(side))
 
+    def leaning(self, side: np.ndarray) -> np.ndarray:
+        """Each word's leaning to the positive side, in standard errors by account."""
+        scale = 1 / np.sqrt(np.bincount(self.author)[self.author, None])
+        lesson = (scale * self._unexpected(side[self.author, None], scale)).ravel()
+        posts = np.arange(len(lesson))
+        wrote = sparse.csr_array(
+            (lesson.astype("f4"), (self.author, posts)), (len(side), len(posts))
+        )
+        by_account = wrote @ self.words
+        return by_account.sum(axis=0) / np.sqrt(by_account.power(2).sum(axis=0) + 1e-9)
+
     def likeness(self, pairs: Pairs, accounts: int) -> Likeness:
         """Among the most active accounts.
 

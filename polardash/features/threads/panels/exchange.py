@@ -1,13 +1,15 @@
 """One thread, or all that two accounts said to each other, with each post's side."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
 from polardash.charts.drawings import Post, PostList
-from polardash.charts.wording import counted, listing, number
+from polardash.charts.wording import counted, listing, number, shortened
 from polardash.core.dataset import NONE, REPLY
 from polardash.core.grids import Paging
 from polardash.core.panel import Answer, panel
@@ -26,7 +28,8 @@ from polardash.features.threads.counts import (
 )
 
 OPTIONS = ("thread", "pair")
-_POSTS_SHOWN = 8
+_POSTS_SHOWN, _LONGEST_SHOWN, _QUOTED_LETTERS = 8, 700, 40
+_SENTENCE_END = re.compile(r"(?<=[.!?。！？])\s+|\n+")
 
 
 def reading_order(posts: np.ndarray, parents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -48,6 +51,23 @@ def reading_order(posts: np.ndarray, parents: np.ndarray) -> tuple[np.ndarray, n
                 step = int(len(answers[post]) > 1 or depth == 0)
                 waiting += [(answer, depth + step) for answer in reversed(answers[post])]
     return np.array(list(depths), int), np.array(list(depths.values()), int)
+
+
+def without_quotations(text: str, answered: str) -> str:
+    """Each run of sentences that repeats the post answered is cut to its first words.
+
+    >>> without_quotations("It costs far too much. It is slow as well. Says who?",
+    ...     "No tram. It costs far too much. It is slow as well.")
+    '[quotes “It costs far too much. It is slow as we…”] Says who?'
+    """
+    answered, parts = " ".join(answered.split()), []
+    for quoting, run in groupby(
+        _SENTENCE_END.split(text), lambda s: " ".join(s.split()) in answered
+    ):
+        said = " ".join(run)
+        is_long = quoting and len(said) > _QUOTED_LETTERS
+        parts.append(f"[quotes “{shortened(said, _QUOTED_LETTERS)}”]" if is_long else said)
+    return " ".join(parts) if any(part.startswith("[quotes") for part in parts) else text
 
 
 def _asked_posts(study: Study) -> tuple[np.ndarray, str]:
@@ -99,14 +119,20 @@ def _card(study: Study, post: int, depth: int) -> Post:
     footer = " · ".join(filter(None, notes))
     if data.posts.text[post] == NONE:
         return Post(account_cell(study, author), "", ["(no text)"], footer, depth)
-    return replace(post_card(study, post, footer), depth=depth)
+    card, parent = replace(post_card(study, post, footer), depth=depth), data.parents[post]
+    if parent == NONE or data.posts.text[parent] == NONE:
+        return card
+    text, answered = (data.texts[data.posts.text[row]].as_py() for row in (post, parent))
+    own = without_quotations(text, answered)
+    return card if own == text else replace(card, parts=[shortened(own, _LONGEST_SHOWN)])
 
 
 @panel(
     "The exchange",
     "The whole thread, each reply under the post that it answers, in the colour of its author's "
     "side. A side belongs to an account, from all that it did, so a single post may depart from "
-    "it. Until you choose a thread, this is the one most fought over.",
+    "it. Passages that repeat the post answered are cut short. Until you "
+    "choose a thread, this is the one most fought over.",
     wide=True,
 )
 def exchange(study: Study) -> Answer:

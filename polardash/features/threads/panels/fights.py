@@ -55,9 +55,14 @@ def _finding(study: Study, counts: ThreadCounts) -> str:
         )
     if not fought:
         return f"In none of {counted(threads, 'thread')} do the sides answer each other much."
+    fiercest = (
+        f"In the fiercest, the sides answer each other {number(counts.crossing.max())} times."
+    )
+    if fought == threads > 1:
+        return f"All {number(threads)} threads are fought over. {fiercest}"
     return (
         f"{number(fought)} of {counted(threads, 'thread')} {'is' if fought == 1 else 'are'} fought "
-        f"over. In the fiercest, the sides answer each other {number(counts.crossing.max())} times."
+        f"over. {fiercest}"
     )
 
 
@@ -81,7 +86,7 @@ def contested_threads(study: Study) -> Answer:
             "name": names[n],
             "x": counts.posts[rows, n].tolist(),
             "y": list(range(len(rows))),
-            "width": 0.42,
+            "width": 0.36,
             "marker": {"color": COLORS[camps.tones[n] if camps.count else "measure"]},
             "customdata": links,
             **hover([f"{names[n]}: {counted(posts, 'post')}" for posts in counts.posts[rows, n]]),
@@ -92,7 +97,7 @@ def contested_threads(study: Study) -> Answer:
 
     def chart(letters: int) -> Chart:
         labels = [
-            {"text": plain(thread_title(study, thread, letters)), "x": 0, "y": place - 0.2}
+            {"text": plain(thread_title(study, thread, letters)), "x": 0, "y": place - 0.21}
             | {"xanchor": "left", "yanchor": "bottom", "showarrow": False, "borderpad": 0}
             for place, thread in enumerate(counts.thread[rows])
         ]
@@ -103,7 +108,7 @@ def contested_threads(study: Study) -> Answer:
             "yaxis": axis(visible=False, range=[len(titles) - 0.5, -0.8]),
             "annotations": labels,
         }
-        return Chart(traces, layout, 90 + 42 * len(rows))
+        return Chart(traces, layout, 90 + 46 * len(rows))
 
     wide = chart(110)
     drawing = Chart(wide.traces, wide.layout, wide.height, on_a_phone=chart(46))

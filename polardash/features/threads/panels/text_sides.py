@@ -7,7 +7,7 @@ from scipy.stats import binomtest
 from polardash.charts.drawings import Cell, Tile, Tiles
 from polardash.charts.palette import POLES
 from polardash.charts.wording import counted, listing, number, percent
-from polardash.core.grids import Column, Paging, grid, text_column
+from polardash.core.grids import Column, Paging, grid, text_column, top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
@@ -16,6 +16,7 @@ from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.stages import scores
 from polardash.features.camps.text_stages import text_request, text_sides
 from polardash.features.stance.placing import AXIS, EXAMPLES, OTHERS, TextSides
+from polardash.features.text.hashtag_stages import hashtags
 from polardash.features.text.stages import terms
 from polardash.features.threads.examples import example_actions, shown_examples
 
@@ -25,6 +26,7 @@ _FROM = {
     OTHERS: "that the other evidence misses",
 }
 _ENOUGH_CHECKED = 30
+_TAGS_OFFERED, _FEWEST_TAG_USES = 24, 10
 
 
 def _placing(study: Study) -> TextSides | None:
@@ -43,6 +45,15 @@ def _why_none(study: Study) -> str:
     except Unavailable as reason:
         return str(reason)
     return "The accounts' words do not follow the sides that the other evidence gives."
+
+
+def _commonest_tags(study: Study) -> str:
+    """To choose examples from."""
+    tags = study.get(hashtags)
+    texts = tags.used.sum(axis=0)
+    commonest = [place for place in top(texts, _TAGS_OFFERED) if texts[place] >= _FEWEST_TAG_USES]
+    names = study.get(terms).words.take(tags.word[commonest]).to_pylist()
+    return f"the commonest hashtags: {', '.join(names)}" if names and not study.mask else ""
 
 
 def _accuracy(found: TextSides) -> Tile:
@@ -72,7 +83,14 @@ def text_placement(study: Study) -> Answer:
     actions, figures = example_actions(study), {"authors": int(authors.sum())}
     if found is None:
         table = pd.DataFrame({"figure": list(figures), "value": list(figures.values())})
-        return Answer(table, Tiles([]), _why_none(study), "", actions=actions)
+        return Answer(
+            table,
+            Tiles([]),
+            _why_none(study),
+            _commonest_tags(study),
+            actions=actions,
+            notable=False,
+        )
     side, sides = study.get(scores).side, sides_of(study)
     placed, accuracy = int(np.count_nonzero(found.placed & authors)), _accuracy(found)
     unplaced = int(np.count_nonzero(authors & (side == 0)))
@@ -93,14 +111,23 @@ def text_placement(study: Study) -> Answer:
         "right": int(found.right.sum()),
     }
     finding = f"Words place {counted(placed, 'author')} {_FROM[found.basis]}"
-    if len(found.checked):
+    if found.doubtful:
+        finding += f", but are right for only {accuracy.value} of those held out. Name more."
+    elif len(found.checked):
         finding += f", and are right for {accuracy.value} of those held out."
     else:
         finding += ". It may part subjects or styles, not opinions."
     named = shown_examples(study) if found.basis == EXAMPLES else {}
     basis = " against ".join(listing(names[:6]) for names in named.values())
     table = pd.DataFrame({"figure": list(figures), "value": list(figures.values())})
-    return Answer(table, Tiles(tiles), finding, basis and f"examples: {basis}", actions=actions)
+    return Answer(
+        table,
+        Tiles(tiles),
+        finding,
+        basis and f"examples: {basis}",
+        actions=actions,
+        notable=found.basis != OTHERS,
+    )
 
 
 @panel(
