@@ -11,7 +11,7 @@ LABELLED, DRAWS = 300, 100
 
 def run(bench: Bench) -> None:
     coverage("attacks", DRAWS)
-    coverage("crises", DRAWS // 10)
+    coverage("crises", DRAWS // 20)
 
 
 def coverage(name: str, draws: int) -> None:
