@@ -1,5 +1,6 @@
 """The user's own columns as signals: `attr.NAME` of the accounts, and `post.NAME` of the posts."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -46,18 +47,34 @@ def _signal(data: Dataset, prefix: str, name: str) -> Signal:
         "name": prefix + name,
         "title": name.replace("_", " ").capitalize(),
         "level": "post" if prefix == POST_PREFIX else "account",
-        "stage": None,
-        "identifying": True,
     }
-    if not pa.types.is_dictionary(column.type):
-        return Measure(**declared, values=lambda _: column.to_numpy(zero_copy_only=False))
+    if pa.types.is_dictionary(column.type):
+        return text_column(lambda _: column, **declared)
+    return Measure(
+        **declared,
+        stage=None,
+        identifying=True,
+        values=lambda _: column.to_numpy(zero_copy_only=False),
+    )
 
-    def codes(_: Dataset) -> np.ndarray:
-        return pc.add(column.indices, pa.scalar(1, column.indices.type)).fill_null(0).to_numpy()
 
-    def keys(_: Any) -> pa.Array:
-        return pa.concat_arrays([pa.array([""], column.dictionary.type), column.dictionary])
+def text_column(column_of: Callable[[Dataset], pa.DictionaryArray], **declared: Any) -> Category:
+    """The signal whose values are the distinct cells of a column."""
+
+    def codes(data: Dataset) -> np.ndarray:
+        places = column_of(data).indices
+        return pc.add(places, pa.scalar(1, places.type)).fill_null(0).to_numpy()
+
+    def keys(data: Dataset) -> pa.Array:
+        cells = column_of(data).dictionary
+        return pa.concat_arrays([pa.array([""], cells.type), cells])
 
     return Category(
-        **declared, values=codes, keys=keys, labels=lambda s: keys(s).to_pylist(), export_as="key"
+        **declared,
+        stage=None,
+        identifying=True,
+        values=codes,
+        keys=keys,
+        labels=lambda study: keys(study.data).to_pylist(),
+        export_as="key",
     )

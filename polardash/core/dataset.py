@@ -129,6 +129,10 @@ class Dataset:
         return self.table("post_ids")["target_id"].combine_chunks()
 
     @cached_property
+    def coded_target_ids(self) -> pa.DictionaryArray:
+        return self.target_ids.dictionary_encode()
+
+    @cached_property
     def quoted_ids(self) -> pa.Array:
         return self.table("post_ids")["quoted_id"].combine_chunks()
 

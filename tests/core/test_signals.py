@@ -15,6 +15,7 @@ POSTS = pd.DataFrame(
         "time": [f"2025-03-01 {at}" for at in ("09:00", "21:00", "22:59", "23:00")]
         + ["2025-03-02 00:00", "2025-03-02 10:00"],
         "text": ["one", "two", "three", "four", "five", "six"],
+        "parent_id": [None, "1", "1", None, "4", None],
         "stance": ["Support", "oppose", "Support", None, "oppose", "Support"],
         "toxicity": [0.1, 0.9, 0.5, 0.3, None, 0.7],
     }
@@ -33,6 +34,8 @@ def town():
         ("post.stance=support", "136"),
         ("post.Stance=SUPPORT&post.Stance=oppose", "12356"),
         ("post.stance=unsure", ""),
+        ("post.target_id=1", "23"),
+        ("post.thread=4", "45"),
         ("post.toxicity=0.5..0.9", "236"),
         ("post.toxicity=..0.3", "14"),
         ("post.toxicity=0.9&post.toxicity=..0.1", "12"),
@@ -49,6 +52,9 @@ def test_filters(town, query, ids):
 
 def test_columns_are_keywords_and_come_out_as_they_went_in(town):
     assert town.filter(stance="oppose", toxicity="0.5..").table("posts").id.tolist() == ["2"]
+    assert town.filter(target_id="4").table("posts")[["id", "target_id"]].values.tolist() == [
+        ["5", "4"]
+    ]
     columns = ["stance", "toxicity"]
     pd.testing.assert_frame_equal(town.table("posts")[columns], POSTS[columns])
 

@@ -84,7 +84,8 @@ def post_rows(study: Study) -> pd.DataFrame:
             "text": column(data.texts, posts.text[rows]),
         }
     )
-    return _with_signals(study, table, rows, of_accounts=False)
+    table = _with_signals(study, table, rows, of_accounts=False)
+    return table if "thread" in table else table.assign(thread=None)
 
 
 def _with_signals(

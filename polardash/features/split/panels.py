@@ -11,6 +11,7 @@ from polardash.charts.wording import counted, percent, sentence, shortened, with
 from polardash.core.columns import all_signals
 from polardash.core.panel import Answer, Choice, panel
 from polardash.core.selected import selected_accounts, selected_posts
+from polardash.core.selection import POST_PREFIX
 from polardash.core.signal import Category, Signal
 from polardash.core.study import Study
 from polardash.errors import Unavailable
@@ -79,7 +80,7 @@ def _title(signal: Signal, signals: dict[str, Signal]) -> str:
 def _first_telling(study: Study, signals: dict[str, Signal]) -> str:
     """A column of the user's posts with a few values, or else topics."""
     for name, one in signals.items():
-        is_own = one.stage is None and one.level == "post"
+        is_own = name in (POST_PREFIX + column for column in study.data.post_columns)
         if is_own and isinstance(one, Category) and 2 < len(one.sizes(study)) <= _FEW_VALUES:
             return name
     return _first_filled(study, signals, ("topic", "community"))
