@@ -17,7 +17,7 @@ OBVIOUS_RATIO = 5.0
 BUSIEST_ACCOUNTS = 3
 # The chance that counting noise alone puts a peak anywhere in the series, or a flank in a window.
 FALSE_ALARMS = 0.001
-_FEWEST_CYCLES = 4
+FEWEST_CYCLES = 4
 _NEIGHBOURS = 29
 _SD_PER_MAD = 1.4826
 _ROUNDING = 1e-9
@@ -120,7 +120,7 @@ def _rhythm(level: pd.Series, phase: np.ndarray | None) -> pd.Series:
         return flat
     cycle = np.cumsum(np.diff(phase, prepend=phase[0]) < 0)
     levels = level.groupby([cycle, phase]).median().unstack()
-    if (cycles := levels.count().mean()) < _FEWEST_CYCLES:
+    if (cycles := levels.count().mean()) < FEWEST_CYCLES:
         return flat
     rises = levels.sub(levels.median(axis=1), axis=0)
     rhythm = rises.median().fillna(0)

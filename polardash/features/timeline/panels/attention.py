@@ -15,8 +15,10 @@ from polardash.features.timeline.calendar import (
     spell_stretch,
     stretch_link,
 )
+from polardash.features.timeline.methods.spikes import FEWEST_CYCLES
+from polardash.features.timeline.span import time_span
 from polardash.features.timeline.spike_search import Spike, shown_spikes
-from polardash.methods.windows import HOUR, UNITS, calendar_windows
+from polardash.methods.windows import DAY, HOUR, UNITS, calendar_windows
 
 COUNT = Choice("count", "Count", {"posts": "Posts", "accounts": "Active accounts"})
 BUSIEST, _LABELLED_SPIKES = 3, 4
@@ -131,4 +133,8 @@ def _finding(study: Study, posts: np.ndarray) -> str:
         busiest = busiest[:1]
     which = f"{calendar.unit}s were" if len(busiest) > 1 else f"{calendar.unit} was"
     opening = "Attention shows no spike; the" if spike_search.could_search(study) else "The"
+    first, last = time_span(study.data)
+    if spike_search.could_search(study) and DAY < last - first < FEWEST_CYCLES * DAY:
+        # Too few days to tell a swell of attention from the daytime.
+        opening = "Attention has no peak far above its busy hours; the"
     return f"{opening} busiest {which} {listing(busiest)}."
