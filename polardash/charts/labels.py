@@ -96,14 +96,14 @@ def label_trace(
 
 
 def callouts(
-    labels: list[str],
+    labels: dict[int, str],
     x: np.ndarray,
     y: np.ndarray,
     radius: np.ndarray,
     ranges: tuple[tuple[float, float], tuple[float, float]],
     size: tuple[float, float],
 ) -> list[Figure]:
-    """Annotations for the first circles, each clear of all circles and of the other labels.
+    """Annotations for some of the circles, each clear of all circles and of the other labels.
 
     A line joins each to its circle's centre. `size` is the plot's width and height in pixels.
     """
@@ -114,7 +114,7 @@ def callouts(
     angle = np.tile(np.radians([90, 0, 180, 270, 20, 160, 45, 135, 340, 200, 315, 225]), 5)
     gap = np.repeat([2, 16, 34, 56, 80], len(angle) // 5)
     notes, taken = [], np.empty((0, 3))
-    for place, label in enumerate(labels):
+    for place, label in labels.items():
         half = text_width(label, 11) / 2 + 2
         right = np.cos(angle) * (radius[place] + gap) + np.sign(np.cos(angle).round(9)) * half
         above = np.sin(angle) * (radius[place] + gap + 7)

@@ -68,7 +68,8 @@ def test_controversy_clears_its_band_only_where_there_are_camps(planted, tmp_pat
         table = conversation.table("controversy_over_time")
         return (table.controversy > table.null_high).mean()
 
-    mixed = polardash.load(plant(tmp_path, "--crossing", 0.5, "--communities", 2) / "posts.csv")
+    posts = plant(tmp_path, "--crossing", 0.5, "--communities", 2) / "posts.csv"
+    mixed = polardash.load(posts, camps=2)
     assert share_above(planted) > 0.95 and share_above(mixed) < 0.12
 
 

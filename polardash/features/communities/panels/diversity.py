@@ -10,6 +10,7 @@ from polardash.charts.labels import callouts
 from polardash.charts.palette import COLORS, translucent
 from polardash.charts.plots import Chart, Figure, axis, click_targets, guide, plain
 from polardash.charts.wording import counted, decimal, percent
+from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.features.camps.camp_counts import camp_noun, camps_and_rest, shown_camps
@@ -20,7 +21,7 @@ from polardash.features.communities.inner_ties import sent_by_community
 from polardash.features.ties.degrees import tie_noun
 
 ONE_SIDED = 0.8
-_MOST_BUBBLES, _MOST_UNKNOWN, _FEW_ACCOUNTS = 150, 16, 10
+_MOST_BUBBLES, _MOST_UNKNOWN, _FEW_ACCOUNTS, _OUTLIERS = 150, 16, 10, 2
 # The plot's width in pixels, the largest radius, and the most labels.
 _WIDE, _PHONE = (860, 26, 14), (250, 15, 6)
 _HEIGHT, _PLOT_HEIGHT = 440, 340
@@ -192,13 +193,16 @@ def _bubbles(
         "hoverdistance": 32,
     }
 
+    sizeable = shown.accounts.to_numpy()[order] >= _FEW_ACCOUNTS
+    highest = np.flatnonzero(sizeable)[top(at[1][sizeable], _OUTLIERS)].tolist()
+
     def drawn(width: int, largest: int, most: int) -> Chart:
         radius = np.maximum(3, largest * np.sqrt(size[order] / max(size.max(initial=0), 1)))
         scale = width / (x.high - x.low), _PLOT_HEIGHT / (y.high - y.low)
         marker = {"size": (2 * radius).tolist(), "color": fills, "opacity": 1, "line": edges}
         circles = {"type": "scatter", "mode": "markers", "x": at[0].tolist(), "y": at[1].tolist()}
         circles |= {"marker": marker, "hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
-        labels = [wording.short_name(row.name) for row in rows[:most]]
+        labels = {n: wording.short_name(rows[n].name) for n in (*range(len(rows))[:most], *highest)}
         ranges = (x.low, x.high), (y.low, y.high)
         text = callouts(labels, *at, radius, ranges, (width, _PLOT_HEIGHT))
         traces = [circles, *legend, click_targets(*at, scale, links, notes)]

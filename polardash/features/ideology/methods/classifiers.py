@@ -26,8 +26,9 @@ FITTED_ACCOUNTS, _BATCH = 4000, 50_000
 def distinct_rows(counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
     """The different rows, and each row's place among them. Most accounts pass on one popular text.
 
-    >>> distinct_rows(sparse.csr_array([[1, 0], [0, 2], [1, 0]]))[1].tolist()
-    [0, 1, 0]
+    >>> rows, place = distinct_rows(sparse.csr_array([[1, 0], [0, 2], [1, 0]]))
+    >>> rows.shape[0], rows[place].toarray().tolist()
+    (2, [[1, 0], [0, 2], [1, 0]])
     """
     key = counts @ np.random.default_rng(0).random(counts.shape[1])
     _, first, place = np.unique(key, return_index=True, return_inverse=True)

@@ -208,6 +208,8 @@ def profile_posts(study: Study) -> Answer:
     own = made & (posts.kind != REPOST)
     by_others = matching & (writers(study.data) == row) & (posts.author != row)
     rows = np.flatnonzero(own | by_others if (own | by_others).any() else made)
+    if not len(rows):
+        raise Unavailable("This account has no posts here, and nobody reposted it.")
     listed = post_list(study, rows, "posts", KEYWORDS.of(study), 6)
     reposts = counted(int(by_others.sum()), "repost")
     basis = f"it wrote nothing here; these are its {counted(len(rows), 'repost')}"

@@ -52,6 +52,11 @@ def can_judge(ties: np.ndarray) -> np.ndarray:
 
 
 def switches(ties: np.ndarray) -> np.ndarray:
+    """From accounts × period × side endorsed.
+
+    >>> switches(np.array([[[2, 0], [0, 2]], [[2, 1], [0, 2]]])).tolist()
+    [True, False]
+    """
     swing = np.abs(ties[..., 1] - ties[..., 0]).sum(axis=1)
     return (
         can_judge(ties) & (clear_side(ties).prod(axis=1) < 0) & (swing >= LEAST_SWING - _ROUNDING)

@@ -24,7 +24,11 @@ def share(
 
 
 def visits(window: np.ndarray, account: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct pairs of window and account, ordered by account and then by window."""
+    """The distinct pairs of window and account, ordered by account and then by window.
+
+    >>> [part.tolist() for part in visits(np.array([0, 0, 1]), np.array([7, 7, 3]), 2)]
+    [[1, 0], [3, 7]]
+    """
     # Short integers sort twice as fast.
     short = (int(account.max(initial=0)) + 1) * count <= np.iinfo(np.int32).max
     pairs: np.ndarray = account.astype(np.int32 if short else np.int64)
