@@ -91,7 +91,7 @@ class Rankings:
             for (title, rows), y in zip(self.lists, places, strict=True)
         ]
         names = [plain(name.text) for _, rows in self.lists for name, _ in rows]
-        ticks = {"tickvals": [place for y in places for place in y], "ticktext": names}
+        ticks: Figure = {"tickvals": [place for y in places for place in y], "ticktext": names}
         layout = {
             "xaxis": axis(visible=False, range=[0, 1.1]),
             "yaxis": axis(autorange="reversed", showgrid=False, **ticks),

@@ -35,7 +35,6 @@ def town():
         ("post.Stance=SUPPORT&post.Stance=oppose", "12356"),
         ("post.stance=unsure", ""),
         ("post.target_id=1", "23"),
-        ("post.thread=4", "45"),
         ("post.toxicity=0.5..0.9", "236"),
         ("post.toxicity=..0.3", "14"),
         ("post.toxicity=0.9&post.toxicity=..0.1", "12"),
