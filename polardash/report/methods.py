@@ -10,6 +10,7 @@ from polardash.features.camps.stages import scores
 from polardash.features.coordination.changes import caveat
 from polardash.features.debates.stages import debate
 from polardash.features.threads.examples import shown_examples
+from polardash.features.verdict.current import verdict_if_any
 from polardash.presenting.presentation import Presentation
 from polardash.project import own_version
 
@@ -40,12 +41,13 @@ def how_sides_were_found(shown: Presentation) -> str:
     study = shown.study
     ties = RELATIONS[study.settings.relation]
     said = [evidence_sentence(study) or "No sides were found."]
-    if study.settings.relation != "repost" and study.optional(debate):
+    tested, verdict = study.optional(debate), verdict_if_any(study)
+    if tested and study.settings.relation != "repost":
         said.append(
-            f"The {ties} were not taken for agreement unseen: ties that were hidden while sides "
+            f"The {ties} are not presumed to mean agreement. Those that were hidden while sides "
             "were found test whether they run across a divide, within one, or along threads."
         )
-    elif len(study.data.ties(study.settings.relation).post):
+    elif verdict and verdict.evidence.tested:
         said.append(
             f"Accounts are tied by their {ties}, which are taken as endorsement. The verdict tests "
             "the sides on ties that were hidden while they were found."
@@ -57,7 +59,7 @@ def limits(shown: Presentation) -> list[str]:
     found = shown.study.optional(scores)
     by_words = (
         "Words had a part in placing accounts, so differences in the sides' wording are partly "
-        "made by the method."
+        "made by the method, and a side's share counts only those who could be placed."
     )
     return [*_LIMITS, by_words] if found and found.uses_words else list(_LIMITS)
 

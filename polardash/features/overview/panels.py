@@ -27,7 +27,7 @@ from polardash.methods.counting import occurrences
 
 @panel(
     "At a glance",
-    "Accounts are those that posted, and those that they reposted. A camp's share is of the "
+    "Accounts are those that posted, and those that they addressed. A camp's share is of the "
     "accounts that have one. Any network can be cut so that few ties cross, so a low crossing "
     "share alone does not show polarization: the verdict tests that.",
     wide=True,

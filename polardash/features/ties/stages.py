@@ -29,6 +29,8 @@ def no_ties(data: Dataset, relation: str) -> Unavailable:
         nouns = " and ".join(RELATIONS[name] for name in others)
         advice = f"It does have {nouns}: choose them under Method."
         advice += "" if "repost" in others else " Unlike reposts, they do not mean agreement."
+    if len(data.texts) and set(others) <= {"mention"}:
+        advice = f"The page Sides from text can place accounts without them. {advice}"
     return Unavailable(f"This data set has no {RELATIONS[relation]} between accounts. {advice}")
 
 

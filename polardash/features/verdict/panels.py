@@ -59,15 +59,15 @@ def verdict_fields(study: Study) -> dict[str, Any]:
 
 @panel(
     "The verdict",
-    "Camp separation is the share of the crossings expected by chance that is missing: about 0 on "
-    "a random network of any size, and 1 when no tie crosses. Any sparse network can be cut so "
-    "that few ties cross, so it counts only ties that were hidden while their accounts were "
-    "placed. From 0.5 the verdict is polarized, unless the groups are merely many small circles, "
-    "or language, threads, time or subject keep them apart. A filter is judged on the camps of "
-    "the whole data set, unless you let it find its own. The interval does not cover how the "
-    "posts were collected. Replies and quotes are first tested the other way round. Opposition is "
-    "0 if hidden replies cross as often as chance predicts, and 1 if all do; it is a debate if "
-    "that is clearly above 0.",
+    "For reposts, camp separation is the share of the crossings expected by chance that is "
+    "missing: about 0 on a random network of any size, and 1 when no tie crosses. Any sparse "
+    "network can be cut so that few ties cross, so it counts only ties that were hidden while "
+    "their accounts were placed. From 0.5 the verdict is polarized, unless the groups are merely "
+    "many small circles, or language, threads, time or subject keep them apart. A filter is judged "
+    "on the camps of the whole data set, unless you let it find its own. The interval does not "
+    "cover how the posts were collected. Replies and quotes are first tested the other way round. "
+    "Opposition is 0 if hidden replies cross as often as chance predicts, and 1 if all do; it is a "
+    "debate if that is clearly above 0.",
 )
 def polarization(study: Study) -> Answer:
     current = current_verdict(study)

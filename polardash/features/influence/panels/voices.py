@@ -44,7 +44,7 @@ class _Group:
     "Bars are on one scale for all lists. Accounts that several camps turn to, such as "
     "broadcasters, are listed as shared and lead none. Without camps, the lists are the whole "
     "conversation and its leading communities. PageRank counts a tie for more when it comes from "
-    "an account that ranks high itself. Authorities are endorsed by good hubs, and hubs endorse "
+    "an account that ranks high itself. Authorities draw ties from good hubs, and hubs turn to "
     "good authorities; these two gather in the densest part of a network, so compare them within "
     "a list. Without a network, accounts go by their posts.",
     wide=True,

@@ -31,7 +31,7 @@ _LANDMARKS_PER_LABEL, _MOST_CAMPS = 3, 13
 _READING = (
     "Every account is a dot, placed so that tied accounts lie close together. The colours play no "
     "part in that: they are the camps, or where there are none the largest communities. The larger "
-    "circles are the most endorsed accounts; click one for its profile. A filter hides accounts "
+    "circles are the accounts with most ties; click one for its profile. A filter hides accounts "
     "and moves none."
 )
 

@@ -2,6 +2,7 @@
 
 Without that correction the main difference between accounts is how much they wrote. Hashtags and
 mentions are few beside words but say more of allegiance, so the two kinds count equally.
+The rates are those of a Poisson model of each word's use.
 """
 
 from copy import copy

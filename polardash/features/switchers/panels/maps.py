@@ -17,8 +17,8 @@ from polardash.features.ties.degrees import tie_verb
 
 _LANDMARKS = 60
 _READING = (
-    "This period's network, without its small separate parts. Accounts that endorse each other "
-    "lie close, and the most endorsed are points that open their profile. Each map is laid out on "
+    "This period's network, without its small separate parts. Accounts that are tied "
+    "lie close, and the most tied are points that open their profile. Each map is laid out on "
     "its own: compare the colours, which are the same communities in both, and not the places."
 )
 

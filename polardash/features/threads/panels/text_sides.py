@@ -101,6 +101,9 @@ def text_placement(study: Study) -> Answer:
         tiles.append(
             Tile(number(count), sides.name(pole), "placed by words", link, sides.tone(pole))
         )
+    if found.basis == EXAMPLES:
+        figures["examples"] = examples = int(np.count_nonzero(found.given & authors))
+        tiles.append(Tile(number(examples), "Examples", "keep the side given"))
     tiles += [
         Tile(number(unplaced), "No side", f"of {counted(figures['authors'], 'author')}"),
         accuracy,
