@@ -19,7 +19,7 @@ EXAMPLES, AXIS, OTHERS = "examples", "axis", "others"
 SURE_FROM, _VERY_SURE = 0.7, 0.95
 # On each side, to train a classifier.
 _FEWEST_LABELS = 10
-_MOST_TEACHERS, _TEXTS_PER_TEACHER = 3000, 8
+_MOST_TEACHERS, _TRIAL_TEACHERS, _TEXTS_PER_TEACHER = 3000, 1000, 8
 _CLEAR = 3.0
 
 
@@ -127,36 +127,51 @@ def on_axis(data: Dataset, axes: TextAxes, number: int) -> TextSides:
 def beside_others(data: Dataset, terms: Terms, side: np.ndarray, seed: int) -> TextSides | None:
     """Authors without a side, where their words clearly resemble one. None if words cannot tell."""
     author, rng = text_authors(data), np.random.default_rng(seed)
-    texts = np.bincount(author[author != NONE], minlength=data.account_count)
+    texts = np.bincount(author + 1, minlength=data.account_count + 1)[1:]
     missed = (side == 0) & data.authors & (texts > 0)
-    own_posts = data.posts.author[data.posts.kind != REPOST]
-    if not missed[own_posts].any():
+    unseen = missed[data.posts.author[data.posts.kind != REPOST]]
+    if not unseen.any():
         return None
-    teachers = rng.permutation(np.flatnonzero((side != 0) & (texts > 0)))[:_MOST_TEACHERS]
-    # The missed wrote little, so the test is fairer, and quicker, on a few texts of each teacher.
-    taken = np.append(missed.astype(float), 0)
-    taken[teachers] = _TEXTS_PER_TEACHER / texts[teachers]
-    writers = writers_of(
-        data, terms, np.where(rng.random(len(author)) < taken[author], author, NONE)
-    )
+    # Where the other evidence misses little, there is little to gain by risking errors.
+    needed = float(np.clip(1 - unseen.mean() / 2, SURE_FROM, _VERY_SURE))
+    teachers, lot = rng.permutation(np.flatnonzero(side * texts)), rng.random(len(author))
+
+    def texts_of(teaching: np.ndarray, placing: np.ndarray) -> np.ndarray:
+        # The missed wrote little, so the test is fairer, and quicker, on a few texts a teacher.
+        taken = np.append(placing.astype(float), 0)
+        taken[teaching] = _TEXTS_PER_TEACHER / texts[teaching]
+        return np.where(lot < taken[author], author, NONE)
+
+    # The core study waits for this, so in large data a small trial first shows whether words tell.
+    if len(teachers) > _MOST_TEACHERS and missed.sum() > _TRIAL_TEACHERS:
+        trial = texts_of(teachers[:_TRIAL_TEACHERS], np.zeros_like(missed))
+        if _taught(data, terms, trial, side, SURE_FROM, seed) is None:
+            return None
+    found = _taught(data, terms, texts_of(teachers[:_MOST_TEACHERS], missed), side, needed, seed)
+    return found if found and found.placed.any() else None
+
+
+def _taught(
+    data: Dataset, terms: Terms, author: np.ndarray, side: np.ndarray, needed: float, seed: int
+) -> TextSides | None:
+    """Those with a side teach, and the others are placed from the confidence `needed`."""
+    writers = writers_of(data, terms, author)
     known = np.flatnonzero(side[writers.accounts])
     pole = side[writers.accounts[known]]
     if min(np.count_nonzero(pole < 0), np.count_nonzero(pole > 0)) < _FEWEST_LABELS:
         return None
     chance = from_labels(writers.profiles(known), known, pole, seed)
-    # Where the other evidence misses little, there is little to gain by risking errors.
-    unseen = missed[own_posts].mean()
-    sure = np.maximum(chance, 1 - chance) >= np.clip(1 - unseen / 2, SURE_FROM, _VERY_SURE)
-    placed = sure & missed[writers.accounts]
+    sure = np.maximum(chance, 1 - chance) >= needed
+    placed, checked = sure & (side[writers.accounts] == 0), known[sure[known]]
     found = TextSides(
         OTHERS,
         _per_account(data, writers.accounts[placed], chance[placed]),
         side != 0,
-        writers.accounts[known][sure[known]],
-        chance[known][sure[known]],
+        writers.accounts[checked],
+        chance[checked],
         pole[sure[known]],
     )
-    return found if placed.any() and _borne_out(found) else None
+    return found if _borne_out(found) else None
 
 
 def _borne_out(found: TextSides) -> bool:

@@ -18,6 +18,7 @@ from polardash.features.camps.side_names import sides_of
 from polardash.features.communities import evidence, summary
 from polardash.features.communities.account_table import account_measure
 from polardash.features.communities.inner_ties import sent_by_community
+from polardash.features.debates.agreement import agreeing_ties
 from polardash.features.ties.degrees import tie_noun
 
 ONE_SIDED = 0.8
@@ -73,9 +74,9 @@ def community_diversity(study: Study) -> Answer:
     )
     choice = evidence.evidence_choice(study)
     controls = (choice,) if len(choice.options) > 1 else ()
-    return Answer(
-        table, chart, _finding(study, table), basis, controls, notable=_mostly_known(table)
-    )
+    # In a debate the communities are those who argue together, so of course they are mixed.
+    notable = _mostly_known(table) and study.optional(agreeing_ties) is not None
+    return Answer(table, chart, _finding(study, table), basis, controls, notable=notable)
 
 
 def _mostly_known(table: pd.DataFrame) -> bool:

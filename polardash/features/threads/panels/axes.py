@@ -8,10 +8,13 @@ from polardash.charts.wording import counted, percent
 from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
+from polardash.errors import NothingToSay
+from polardash.features.camps.evidence_notes import rests_on_reposts
 from polardash.features.stance.stages import PLENTY_OF_WORDS, TextAxes, text_axes
 from polardash.features.text.stages import MENTION, STOP, terms, word_kinds
 
 _WORDS, _ACCOUNTS = 9, 3
+_MANY_POSTS = 200_000
 
 
 def _end(study: Study, axes: TextAxes, axis: int, end: int) -> dict[str, object]:
@@ -41,6 +44,12 @@ def _end(study: Study, axes: TextAxes, axis: int, end: int) -> dict[str, object]
     obeys_filter=False,
 )
 def axes_of_difference(study: Study) -> Answer:
+    asked = study.settings.sides_from == "text" or study.settings.axis
+    if len(study.data.posts) > _MANY_POSTS and not asked and rests_on_reposts(study):
+        raise NothingToSay(
+            "Reposts give the sides of this large data set. To see the axes all the same, choose "
+            "“Text alone” under Method."
+        )
     axes = study.get(text_axes)
     ends = [_end(study, axes, axis, end) for axis in range(len(axes.offered)) for end in (0, 1)]
     table, rows = pd.DataFrame(ends), []
