@@ -8,7 +8,7 @@ def test_the_switch_follows_the_reader_and_a_mark_is_kept(tab):
     tab.page.click("#group_timeline button >> text=Mark as explained")
     tab.page.wait_for_selector("text=Group 2 (explained)")
     tab.page.reload()
-    tab.page.wait_for_selector("h1 >> text=24 accounts in 1 group")
+    tab.page.wait_for_selector("h1 >> text=24 accounts in one group")
     assert "marked as explained: Wire copy" in tab.text("#group_timeline .basis")
     tab.page.click("#group_timeline button >> text=Count as coordinated again")
     tab.page.wait_for_selector("h1 >> text=39 accounts in 2 groups")

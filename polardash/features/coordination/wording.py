@@ -43,9 +43,9 @@ def why(reason: Reason, kinds: Iterable[int]) -> str:
     if reason.test == IN_STEP:
         things = " or ".join(dict.fromkeys(_THINGS[kind] for kind in kinds if kind != RING))
         return (
-            f"In {seen} of {trials} cases where two members acted on the same {things or 'post'}, "
-            f"they did so within {duration(reason.window)}; at the usual pace, chance would give "
-            f"{chance}."
+            f"In {seen} of {trials} cases, a member that acted on the same {things or 'post'} as "
+            f"others did so within {duration(reason.window)} of one of them; at the usual "
+            f"pace, chance would give {chance}."
         )
     if reason.test == SAME_WORDS:
         return (

@@ -19,7 +19,7 @@ from polardash.presenting.presentation import Presentation
 from polardash.report.downloads import export_file
 from polardash.report.methods import overview_line
 from polardash.store.studies import open_study
-from tests.features.coordination.planting import campaign, crowd, load
+from tests.features.coordination.planting import DAY, campaign, crowd, load
 from tests.support import two_camps, written
 
 
@@ -81,7 +81,7 @@ def test_the_switch_leaves_out_the_chosen_groups(town, parts):
 def test_a_mark_follows_its_members_until_it_is_taken_back(town, parts):
     explained = marked(town, member="paste3", note="Our newsroom")
     assert len(explained.filter(coordinated="only").table("posts")) == len(parts[1])
-    assert "20 accounts in 1 group" in explained.finding("coordinated_groups")
+    assert "20 accounts in one group" in explained.finding("coordinated_groups")
 
     grown = load(*parts, campaign("new", "link", members=30, seed=3))
     table = with_work(grown, explained._study.work.get("explained")).table("coordinated")
@@ -165,3 +165,16 @@ def test_the_report_says_what_the_overview_says(copy_demo, tmp_path):
     entry = copy_demo(tmp_path).entry("demo")
     shown = Presentation.of(entry, open_study(entry))
     assert "FencelineAlliance goes from 3rd to 25th" in overview_line(shown)
+
+
+def test_a_campaign_that_passes_for_a_camp_moves_the_verdict():
+    rng = np.random.default_rng(0)
+    others = pd.DataFrame(rng.integers(600, size=(5000, 2)), columns=["author", "target_author"])
+    others = others.map("user{}".format).assign(
+        kind="repost", time=rng.uniform(0, 20 * DAY, 5000), target_id=[f"p{n}" for n in range(5000)]
+    )
+    boost = campaign("boost", "repost", members=300, actions=24)
+    boost = boost.sample(frac=0.5, random_state=0)
+    boost["target_author"] = "boost" + boost.target_id.str.rpartition("-")[2]
+    finding = load(others, boost).finding("coordination_effect")
+    assert "the verdict changes from “polarized” to “not polarized”" in finding

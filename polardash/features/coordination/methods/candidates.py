@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from polardash.features.coordination.methods.actions import Actions, starts_of
 from polardash.features.coordination.methods.chance import block_chance
@@ -13,6 +15,10 @@ from polardash.features.coordination.methods.members import gathered, is_theirs
 
 LARGE_SET = 10
 _DENSITY = 0.1
+# An item is a set's habit if this share of it takes part. Sets are alike by half their habits.
+_HABIT, _ALIKE = 0.2, 0.5
+# The share of its items' accounts that a set must be, to be joined up and to be filled up.
+_TO_REJOIN, _TO_FILL = 0.75, 0.5
 _ACTIONS_AT_ONCE = 1_000_000
 
 
@@ -30,7 +36,10 @@ class Batch:
 
 def circles(actions: Actions, pairs: Companions) -> list[np.ndarray]:
     """The sets in which many are each other's companions."""
-    return [_whole(actions, part) for part in dense_sets(pairs.first, pairs.second, _DENSITY)]
+    parts = dense_sets(pairs.first, pairs.second, _DENSITY)
+    small = [members for members in parts if len(members) < LARGE_SET]
+    large = _rejoined(actions, [members for members in parts if len(members) >= LARGE_SET])
+    return small + [_whole(actions, members) for members in large]
 
 
 def batches(actions: Actions, sets: list[np.ndarray]) -> Iterator[Batch]:
@@ -61,15 +70,42 @@ def overlap_chance(actions: Actions, batch: Batch, sets: list[np.ndarray]) -> np
     return block_chance(observed, reached * share, *choices)
 
 
+def _rejoined(actions: Actions, sets: list[np.ndarray]) -> list[np.ndarray]:
+    """A campaign of hundreds falls into several sets, which share their items with no one else."""
+    if len(sets) < 2:
+        return sets
+    habits = []
+    for members in sets:
+        items, inside = np.unique(actions.item[actions.rows_of(members)], return_counts=True)
+        habits.append(items[inside >= _HABIT * len(members)])
+    count = np.array([len(items) for items in habits])
+    entries = np.ones(count.sum()), np.concatenate(habits), np.r_[0, np.cumsum(count)]
+    matrix = sparse.csr_array(entries, (len(sets), len(actions.popularity)))
+    both = (matrix @ matrix.T).tocoo()
+    alike = both.data >= _ALIKE * np.maximum(count[both.row], count[both.col])
+    ties = sparse.coo_array((both.data[alike], (both.row[alike], both.col[alike])), both.shape)
+    families: dict[int, list[np.ndarray]] = {}
+    for family, members in zip(connected_components(ties, directed=False)[1], sets, strict=True):
+        families.setdefault(family, []).append(members)
+    found = []
+    for parts in families.values():
+        union = np.sort(np.concatenate(parts))
+        found += [union] if len(parts) > 1 and _has_to_itself(actions, union, _TO_REJOIN) else parts
+    return found
+
+
 def _whole(actions: Actions, members: np.ndarray) -> np.ndarray:
-    """A large set that has its items nearly to itself, with the rest of those who share them.
+    """A set that has its items nearly to itself, with the rest of those who share them.
 
     Left out, they would count as outsiders who are just as quick.
     """
-    if len(members) < LARGE_SET:
-        return members
-    items, inside = np.unique(actions.item[actions.rows_of(members)], return_counts=True)
-    mostly_theirs = (inside >= 2) & (2 * inside > actions.popularity[items])
-    if 2 * inside[mostly_theirs].sum() < inside[inside >= 2].sum():
+    if not _has_to_itself(actions, members, _TO_FILL):
         return members
     return np.union1d(members, gathered(actions, members))
+
+
+def _has_to_itself(actions: Actions, members: np.ndarray, share: float) -> bool:
+    """Whether most of their shared actions are on items where they are more than this share."""
+    items, inside = np.unique(actions.item[actions.rows_of(members)], return_counts=True)
+    theirs = (inside >= 2) & (inside > share * actions.popularity[items])
+    return bool(2 * inside[theirs].sum() >= inside[inside >= 2].sum())

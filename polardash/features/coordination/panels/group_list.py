@@ -23,11 +23,15 @@ from polardash.features.coordination.stages import coordination, group_standing,
 _HEADINGS = [
     Heading("Group"),
     Heading("Accounts", numeric=True),
-    Heading("Camp"),
-    Heading("Evidence"),
-    Heading("Shared actions", numeric=True),
+    Heading("Camp", minor=True),
+    Heading("Evidence", minor=True),
+    Heading("Shared actions", numeric=True, minor=True),
     Heading("What it pushed"),
-    Heading("On other pages", help="Compute every other page again without this group's posts"),
+    Heading(
+        "On other pages",
+        help="Compute every other page again without this group's posts",
+        minor=True,
+    ),
 ]
 _COLUMNS = ["group", "name", "accounts", "camp", "evidence", "actions", "pushed", "why"]
 _COLUMNS += ["explained", "note"]
@@ -84,10 +88,11 @@ def _finding(study: Study) -> str:
         return f"You have marked {'the one group' if marked == 1 else 'every group'} as explained."
     members = np.isin(standing.group, open_) & is_coordinated(standing)
     authors = study.scope.of_posts(study.data.posts.author)
+    groups = "one group" if len(open_) == 1 else counted(len(open_), "group")
     verb = "meet your fixed rule" if found.window else "act in concert"
     explained = f" You have marked {number(marked)} more as explained." if marked else ""
     return (
-        f"{counted(int(members.sum()), 'account')} in {counted(len(open_), 'group')} {verb}, and "
+        f"{counted(int(members.sum()), 'account')} in {groups} {verb}, and "
         f"made {percent(members[authors].mean())} of the "
         f"{'posts' if study.scope.is_everything else 'selected posts'}.{explained}"
     )

@@ -57,14 +57,13 @@ def group_posts(study: Study) -> Answer:
             "" if pd.isna(row["time"]) else spell(row["time"].to_pydatetime()),
             _highlighted(shortened(row["text"], _LONGEST_SHOWN), common)
             if row["text"]
-            else [evidence.action_label(every, int(action.kind), post)],
+            else ["(No text in the data)"],
             f"Sent with {row['app']}" if pd.notna(row.get("app")) else "",
         )
-        for post, author, row in zip(
-            rows, every.data.posts.author[rows], page.to_dict("records"), strict=True
-        )
+        for author, row in zip(every.data.posts.author[rows], page.to_dict("records"), strict=True)
     ]
-    within = "" if np.isnan(action.seconds) else f" within {wording.duration(action.seconds)}"
+    timeless = np.isnan(action.seconds) or action.kind == RING
+    within = "" if timeless else f" within {wording.duration(action.seconds)}"
     finding = f"{counted(action.members, 'member')} {_DEEDS[int(action.kind)]}{within}."
     if (app := evidence.main_app(every, group.number)) and app.share > 0.5:
         finding += (
