@@ -1,4 +1,4 @@
-"""Sets of accounts worth testing for being in step, chosen without the times that test them."""
+"""Sets of accounts worth testing, chosen by what they share and never by when."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -3,19 +3,16 @@
 import numpy as np
 
 from polardash.features.coordination.methods.actions import FOREVER, Actions
+from polardash.features.coordination.methods.candidates import circles
 from polardash.features.coordination.methods.chance import FALSE_DISCOVERIES, block_chance
 from polardash.features.coordination.methods.companions import companions
-from polardash.features.coordination.methods.dense_sets import dense_sets
 from polardash.features.coordination.methods.finding import SAME_WORDS, Finding, evidence
 from polardash.features.coordination.methods.members import gathered, moments
 
-_DENSITY = 0.1
-
 
 def groups_with_same_words(actions: Actions) -> list[Finding]:
-    pairs = companions(actions)
     findings = []
-    for seed in dense_sets(pairs.first, pairs.second, _DENSITY):
+    for seed in circles(actions, companions(actions)):
         members = gathered(actions, seed)
         if len(members) >= 2 and (found := _tested(actions, members)):
             findings.append(found)
