@@ -71,7 +71,7 @@ def plain_addresses(links: pa.Array) -> pa.Array:
     return pc.utf8_rtrim(pc.replace_substring_regex(links, "([?&])&+", r"\1"), "/?&")
 
 
-def timed_actions(data: Dataset, kinds: list[Items]) -> Actions:
+def timed_actions(data: Dataset, kinds: list[Items], earliest: bool = False) -> Actions:
     """All kinds as one table. A post is one coincidence, so only its most shared item counts."""
     posts = data.posts
     item = np.full(len(posts), NONE, np.int32)
@@ -86,7 +86,7 @@ def timed_actions(data: Dataset, kinds: list[Items]) -> Actions:
         offset += int(one.item.max(initial=0)) + 1
     post = np.flatnonzero((item != NONE) & (posts.time != NO_TIME)).astype(np.int32)
     author, time = posts.author[post], posts.time[post]
-    return shared_actions(post, author, item[post], time, kind[post], data.account_count)
+    return shared_actions(post, author, item[post], time, kind[post], data.account_count, earliest)
 
 
 def untimed_actions(data: Dataset, items: Items) -> Actions:

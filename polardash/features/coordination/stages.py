@@ -152,7 +152,7 @@ def _timed(data: Dataset, kinds: list[items.Items]) -> items.Actions:
             "A fixed rule needs times of day, and the text or the post that was reposted or "
             "answered."
         )
-    return items.timed_actions(data, kinds)
+    return items.timed_actions(data, kinds, earliest=True)
 
 
 def _has_clock(data: Dataset) -> bool:

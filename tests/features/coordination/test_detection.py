@@ -182,3 +182,12 @@ def test_real_feeds_and_reposts_by_id_alone():
     assert group["focusonline"] == group["gabigrunewald"] != group["welt"]
     russian = polardash.load(reference("data/events/russian-reposts-2021/posts.csv.gz"))
     assert ["a5761", "a5763", "a5765", "a5767", "a5772"] in groups_in(russian)
+
+
+@pytest.mark.parametrize(("fans", "is_ring"), [(0, True), (100, False)])
+def test_friends_with_a_following_are_no_ring(fans, is_ring):
+    friends = [f"friend{n}" for n in range(6)]
+    ties = [*itertools.permutations(friends, 2)]
+    ties += [(f"fan{n}", friend) for n in range(fans) for friend in friends[n % 3 :: 3]]
+    edges = pd.concat([two_camps(), pd.DataFrame(ties, columns=["source", "target"])])
+    assert groups_in(polardash.load(edges)) == ([friends] if is_ring else [])

@@ -14,7 +14,7 @@ _TIME_BITS = 36
 
 @dataclass(frozen=True)
 class Actions:
-    """Each account's first action on each item that two or more accounts share.
+    """One action of each account on each item that two or more accounts share.
 
     Rows are in order of item and time, and times count from the first action. `activity` is how
     many items each account acted on, those that no other shared included.
@@ -78,19 +78,28 @@ def shared_actions(
     time: np.ndarray,
     kind: np.ndarray,
     account_count: int,
+    earliest: bool = False,
 ) -> Actions:
-    """From one entry per post, in order of time. Items are any numbers from 0 up."""
+    """From one entry per post, in order of time. Items are any numbers from 0 up.
+
+    Of an account's actions on one item a random one is kept, unless the `earliest` is asked for:
+    the earliest of many would make the account look quick.
+    """
+    rng = np.random.default_rng(0)
     pair = item.astype(np.int64) * account_count + account
     order = np.argsort(pair, kind="stable")
-    first = order[starts_of(pair[order])]
-    del pair, order
-    activity = np.bincount(account[first], minlength=account_count)
-    shared = np.bincount(item[first]) >= 2
-    rows = first[shared[item[first]]]
+    starts = starts_of(pair[order])
+    one = order[
+        starts if earliest else rng.integers(starts, np.r_[starts[1:], len(order)][: len(starts)])
+    ]
+    del pair, order, starts
+    activity = np.bincount(account[one], minlength=account_count)
+    shared = np.bincount(item[one]) >= 2
+    rows = one[shared[item[one]]]
     number = (np.cumsum(shared, dtype=np.int32) - 1)[item[rows]]
     since = np.minimum(time[rows] - (time[0] if len(time) else 0), FOREVER)
     # Ties are shuffled, or accounts with like names would always seem to act side by side.
-    shuffle = np.random.default_rng(0).permutation(len(rows))
+    shuffle = rng.permutation(len(rows))
     order = shuffle[np.argsort(place_of(number, since)[shuffle], kind="stable")]
     rows = rows[order]
     return Actions(post[rows], account[rows], number[order], since[order], kind[rows], activity)
