@@ -61,10 +61,10 @@ class Voices:
         """Each word's leaning to the positive side, in standard errors by account."""
         scale = 1 / np.sqrt(np.bincount(self.author)[self.author, None])
         lesson = (scale * self._unexpected(side[self.author, None], scale)).ravel()
-        posts = np.arange(len(lesson))
-        wrote = sparse.csr_array(
-            (lesson.astype("f4"), (self.author, posts)), (len(side), len(posts))
-        )
+        # Of many posts, those of a sample of the accounts will do.
+        posts = np.flatnonzero(self.author % (1 + len(lesson) // _MANY_POSTS) == 0)
+        entries = lesson[posts].astype(np.float32), (self.author[posts], posts)
+        wrote = sparse.csr_array(entries, (len(side), len(lesson)))
         by_account = wrote @ self.words
         return by_account.sum(axis=0) / np.sqrt(by_account.power(2).sum(axis=0) + 1e-9)
 

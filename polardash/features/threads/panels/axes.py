@@ -7,6 +7,7 @@ from polardash.charts.drawings import Cell, Grid, Heading
 from polardash.charts.wording import counted, percent
 from polardash.core.grids import top
 from polardash.core.panel import Answer, panel
+from polardash.core.privacy import HIDDEN
 from polardash.core.study import Study
 from polardash.errors import NothingToSay
 from polardash.features.camps.evidence_notes import rests_on_reposts
@@ -21,7 +22,8 @@ def _end(study: Study, axes: TextAxes, axis: int, end: int) -> dict[str, object]
     score = axes.splits.scores[:, axes.offered[axis]] * (2 * end - 1)
     words = axes.words[axis, end]
     words = words[words >= 0]
-    words = words[~np.isin(study.get(word_kinds).kind[words], (STOP, MENTION))][:_WORDS]
+    words = words[~np.isin(study.get(word_kinds).kind[words], (STOP, MENTION))]
+    shown = [word for word in study.get(terms).words.take(words).to_pylist() if word != HIDDEN]
     # The accounts that a reader is likeliest to know: the most prolific of those far out.
     far_out = score >= np.quantile(score[score > 0], 0.7)
     typical = top(np.where(far_out, axes.sizes, np.nan), min(_ACCOUNTS, int(far_out.sum())))
@@ -29,7 +31,7 @@ def _end(study: Study, axes: TextAxes, axis: int, end: int) -> dict[str, object]
         "axis": axis + 1,
         "end": "AB"[end],
         "share": np.mean(score > 0),
-        "words": ", ".join(study.get(terms).words.take(words).to_pylist()),
+        "words": ", ".join(shown[:_WORDS]),
         "accounts": ", ".join(study.data.names(axes.accounts[typical])),
     }
 
