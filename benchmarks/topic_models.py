@@ -30,20 +30,18 @@ _HASHTAGS = (
 _OURS = (
     "import polardash, sys; polardash.load(sys.argv[1], topic_model='embeddings').table('topics')"
 )
-# With its defaults, and then tuned for few large topics with no outliers, which scores higher.
+# With its defaults, and then told the true number of topics, with its outliers placed.
 BERTOPIC = """
 import json, sys
 from bertopic import BERTopic
 from sentence_transformers import SentenceTransformer
 texts = json.load(open(sys.argv[1]))
 vectors = SentenceTransformer(sys.argv[2]).encode(texts)
-found = {"defaults": BERTopic().fit_transform(texts, vectors)[0]}
+model = BERTopic()
+found = {"defaults": model.fit_transform(texts, vectors)[0]}
 if len(sys.argv) > 3:
-    model = BERTopic(min_topic_size=100)
-    topics = model.fit_transform(texts, vectors)[0]
-    if -1 in topics:
-        topics = model.reduce_outliers(texts, topics, strategy="embeddings", embeddings=vectors)
-    found["tuned"] = topics
+    topics = model.reduce_topics(texts, nr_topics=int(sys.argv[3]) + 1).topics_
+    found["tuned"] = model.reduce_outliers(texts, topics, strategy="embeddings", embeddings=vectors)
 print(json.dumps({name: list(map(int, topics)) for name, topics in found.items()}))
 """
 
@@ -121,6 +119,6 @@ if __name__ == "__main__":
         posts = crises()
         # Links, mentions and #s are taken out for it, as polardash does for the model.
         cleaned = posts.text.str.replace(r"https?://\S+|(?:RT )?@\w+:?|#", " ", regex=True)
-        for name, topics in bertopic(arguments.python, cleaned, "tuned").items():
+        for name, topics in bertopic(arguments.python, cleaned, str(posts.label.nunique())).items():
             print(f"crises BERTopic, {name}: {adjusted_mutual_info_score(posts.label, topics):.3f}")
         race(arguments.python, texts.text, arguments.patience)

@@ -12,10 +12,11 @@ from polardash.features.text.methods.keywords import matching_texts
 from polardash.features.text.stages import Terms
 from polardash.features.topics.methods import clusters, model
 from polardash.features.topics.methods.describing import top_terms
-from polardash.features.topics.sample_stages import Material, Vectors
+from polardash.features.topics.sample_stages import LINKED_TEXTS, Material, Vectors
 from polardash.methods import factors
 
 LISTED_WORDS = 20
+_NO_TOPICS = "These texts fall into no topics: no words go together in them."
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,9 @@ def found_topics(
             f"There is too little text to find {topic_count or 'any'} topics. {advice}, or list "
             "keywords under Topic in the filter bar."
         )
+    is_asked_for = topic_count or topic_model != "words"
+    if not (is_asked_for or clusters.words_go_together(sampled[:LINKED_TEXTS])):
+        raise Unavailable(_NO_TOPICS)
     tried, stability = {}, np.nan
     if topic_model in ("nmf", "lda"):
         fitted = model.fit(counts[:, model.modelled_words(counts)], topic_model, topic_count, seed)
@@ -77,7 +81,7 @@ def found_topics(
     top = top_terms(sampled, clear, LISTED_WORDS)
     words = [terms.usual_spelling.take(topic_material.word[own]).to_pylist() for own in top]
     if not any(words):
-        raise Unavailable("These texts fall into no topics: no words go together in them.")
+        raise Unavailable(_NO_TOPICS)
     # What no word sets apart is no topic.
     real = np.flatnonzero(list(map(bool, words)))
     number = np.full(max(topic.max(), len(words)) + 2, -1, np.int8)

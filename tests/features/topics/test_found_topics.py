@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.manifold import trustworthiness
+from sklearn.metrics import adjusted_mutual_info_score
 
 import polardash
 from polardash.api import Conversation
@@ -81,6 +82,21 @@ def test_words_that_do_not_go_together_give_no_topics():
     texts = [" ".join(f"w{n}x" for n in random.integers(1500, size=8)) for _ in range(1500)]
     with pytest.raises(Unavailable, match="no topics"):
         polardash.load(pd.DataFrame({"author": "ann", "text": texts})).table("topics")
+
+
+@pytest.mark.parametrize(
+    ("topics", "texts", "words"),
+    [(3, 12, 8), (2, 150, 20), (3, 100, 30), (5, 400, 150), (18, 60, 15)],
+)
+def test_plain_topics_are_found_in_little_text_and_in_much(topics, texts, words):
+    random = np.random.default_rng(0)
+    truth = np.repeat(np.arange(topics), texts)
+    own = [[f"t{t}w{n}x" for n in random.choice(words, 5, replace=False)] for t in truth]
+    posts = [" ".join([*said, *(f"c{n}x" for n in random.integers(100, size=3))]) for said in own]
+    found = polardash.load(pd.DataFrame({"author": "ann", "text": posts, "truth": truth})).table(
+        "posts"
+    )
+    assert adjusted_mutual_info_score(found.truth, found.topic.fillna(0)) > 0.9
 
 
 def test_who_talks_about_what_and_how(talk):

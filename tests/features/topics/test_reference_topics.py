@@ -57,7 +57,7 @@ def test_planted_stances_and_the_south(planted, planted_folder):
 def test_congress_topics(congress):
     topics = [set(words.lower().split(", ")) for words in congress.table("topics").words]
     assert not set().union(*topics) & {"de", "el", "que"}
-    for subject in ({"mask", "distancing"}, {"supreme", "barrett"}, {"ballot", "mail"}):
+    for subject in ({"mask", "covid"}, {"supreme", "barrett"}, {"ballot", "mail"}):
         assert any(subject <= words for words in topics), subject
     assert congress.table("topics").name.str.contains("Amy Coney Barrett").any()
     assert "“health care”" in congress.finding("word_clouds")

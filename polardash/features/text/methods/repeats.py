@@ -31,8 +31,16 @@ def _overlap(one: str, other: str) -> bool:
         return True
     if _words(one) <= _words(other) or _words(other) <= _words(one):
         return True
+    if one == _initials(other) or other == _initials(one):
+        return True
     starts = [{_stem(w) for w in _words(term) if len(w) > 3} for term in (one, other)]
-    return bool(starts[0] & starts[1])
+    shared, (fewer, more) = len(starts[0] & starts[1]), sorted(len(_words(t)) for t in (one, other))
+    return shared > 0 and (fewer == 1 or 2 * shared >= more)
+
+
+def _initials(term: str) -> str:
+    """ACA for Affordable Care Act."""
+    return "".join(word[0] for word in term.split() if word[0].isupper())
 
 
 def _stem(word: str) -> str:

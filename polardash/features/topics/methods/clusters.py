@@ -20,6 +20,8 @@ NEIGHBOURS, MOST_TOPICS, LEAST_SHARE = 15, 20, 0.005
 ALIKE, _ALIKE_IN_MEANING = 0.15, 0.25
 # A topic's first few words must occur together, at least this share as surely as the median's.
 _TESTED_WORDS, _LEAST_COHERENCE = 4, 0.25
+# Finer groups are purer, and those of one subject are joined again.
+_FINE = 2
 # Of any text's words, this share could be from any topic.
 _COMMON_SHARE = 0.1
 # A word's uses in a topic count less this many standard errors, so that chance adds up to nothing.
@@ -54,10 +56,25 @@ class Mixture:
     bar: float = 0
 
 
+def words_go_together(counts: sparse.csr_array) -> bool:
+    """Whether pairs of words recur more than if words were dealt to texts at random.
+
+    Any method finds groups in noise, and their top words then seem to belong together.
+    """
+    uses, length = counts.sum(axis=0).astype(float), counts.sum(axis=1).astype(float)
+    met = sparse.triu(counts.T @ counts, 1).data.astype(float)
+    chance = (length @ (length - 1)) / uses.sum() ** 2
+    # A Poisson count c with mean m has c(c − 1) of mean m² and variance 2m² + 4m³.
+    squares, cubes = (
+        chance**n * ((uses**n).sum() ** 2 - (uses ** (2 * n)).sum()) / 2 for n in (2, 3)
+    )
+    return bool(met @ (met - 1) > squares + 3 * np.sqrt(2 * squares + 4 * cubes))
+
+
 def fit(sample: Sample, count: int, seed: int) -> Mixture:
     """A `count` of 0 keeps the coherent topics, up to MOST_TOPICS. There may be none."""
     group = np.full(len(sample.thread), -1)
-    group[: len(sample.vectors)] = neighbourhoods(sample.vectors, 2 * count, seed)
+    group[: len(sample.vectors)] = neighbourhoods(sample.vectors, 2 * count, seed, _FINE)
     group = joined(sample.weighted, _sharpened(sample, group), ALIKE, fewest=max(count, 2))
     if count:
         group = joined(sample.weighted, group, 0, fewest=count + count // 4)
@@ -114,14 +131,14 @@ def clear_cases(sample: Sample, evidence: np.ndarray) -> np.ndarray:
     return assign(sample.counts, Mixture(evidence, bar), sample.thread)
 
 
-def neighbourhoods(vectors: np.ndarray, least: int, seed: int) -> np.ndarray:
+def neighbourhoods(vectors: np.ndarray, least: int, seed: int, resolution: float = 1) -> np.ndarray:
     """Each row's group in the graph of nearest neighbours, with `least` groups if it can."""
     near = nearest(vectors, min(NEIGHBOURS, max(2, len(vectors) // 10)))
     ends = np.c_[np.repeat(np.arange(len(near)), near.shape[1]), near.ravel()]
     with seeded_igraph(seed) as igraph:
         graph = igraph.Graph(len(near), ends)
-        for resolution in 1.5 ** np.arange(10):
-            group = np.array(graph.community_leiden("modularity", resolution=resolution).membership)
+        for finer in resolution * 1.5 ** np.arange(10):
+            group = np.array(graph.community_leiden("modularity", resolution=finer).membership)
             if group.max() + 1 >= min(least, len(near) // NEIGHBOURS):
                 break
     return group
