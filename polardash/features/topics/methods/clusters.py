@@ -22,6 +22,9 @@ ALIKE, _ALIKE_IN_MEANING = 0.15, 0.25
 _TESTED_WORDS, _LEAST_COHERENCE = 4, 0.25
 # Finer groups are purer, and those of one subject are joined again.
 _FINE = 2
+_FEWEST_TO_TEST = 200
+# A large topic may have so many words that any four seldom meet.
+_LARGE_SHARE = 0.05
 # Of any text's words, this share could be from any topic.
 _COMMON_SHARE = 0.1
 # A word's uses in a topic count less this many standard errors, so that chance adds up to nothing.
@@ -59,16 +62,17 @@ class Mixture:
 def words_go_together(counts: sparse.csr_array) -> bool:
     """Whether pairs of words recur more than if words were dealt to texts at random.
 
-    Any method finds groups in noise, and their top words then seem to belong together.
+    Any method finds groups in noise, and their top words then seem to belong together. A few
+    texts cannot tell, and get the benefit of the doubt.
     """
+    if counts.shape[0] < _FEWEST_TO_TEST:
+        return True
     uses, length = counts.sum(axis=0).astype(float), counts.sum(axis=1).astype(float)
-    met = sparse.triu(counts.T @ counts, 1).data.astype(float)
-    chance = (length @ (length - 1)) / uses.sum() ** 2
-    # A Poisson count c with mean m has c(c − 1) of mean m² and variance 2m² + 4m³.
-    squares, cubes = (
-        chance**n * ((uses**n).sum() ** 2 - (uses ** (2 * n)).sum()) / 2 for n in (2, 3)
-    )
-    return bool(met @ (met - 1) > squares + 3 * np.sqrt(2 * squares + 4 * cubes))
+    met, pairs = sparse.triu(counts.T @ counts, 1), length @ (length - 1) / 2
+    expected = 2 * pairs * uses[met.row] * uses[met.col] / uses.sum() ** 2
+    # For a Poisson count c with mean m, c(c − 1) / m has mean m and variance 2 + 4m.
+    spread = np.sqrt(np.count_nonzero(uses) ** 2 + 4 * pairs)
+    return bool(np.sum(met.data * (met.data - 1) / expected) > pairs + 3 * spread)
 
 
 def fit(sample: Sample, count: int, seed: int) -> Mixture:
@@ -174,7 +178,10 @@ def _strongest(counts: sparse.csr_array, group: np.ndarray, count: int) -> np.nd
     top = top_terms(counts, group, _TESTED_WORDS)
     together = np.array([coherence(by_word[words]) for words in top])
     usual = np.median(together[together > 0]) if (together > 0).any() else 0
-    sound = (together > _LEAST_COHERENCE * usual) & (member.mean(axis=0) >= LEAST_SHARE)
+    share = member.mean(axis=0)
+    sound = ((together > _LEAST_COHERENCE * usual) & (share >= LEAST_SHARE)) | (
+        share >= _LARGE_SHARE
+    )
     kept = np.lexsort((-explained, ~sound))[: count or min(sound.sum(), MOST_TOPICS)]
     number = np.full(len(explained) + 1, -1)
     number[kept] = np.arange(len(kept))
