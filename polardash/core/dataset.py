@@ -133,10 +133,6 @@ class Dataset:
         return self.target_ids.dictionary_encode()
 
     @cached_property
-    def quoted_ids(self) -> pa.Array:
-        return self.table("post_ids")["quoted_id"].combine_chunks()
-
-    @cached_property
     def parents(self) -> np.ndarray:
         """The row of the post that each one replies to or reposts, or NONE if it is not here."""
         return self.table("parents")["row"].to_numpy()

@@ -8,7 +8,7 @@ from .vocabulary import Topic
 
 HOUR, DAY = 3600, 86400
 DAYS = 84
-HALF_WAY = DAYS // 2 * DAY
+
 _WEEKDAYS = (1.0, 1.08, 1.1, 1.05, 0.95, 0.8, 0.82)
 _HOURS = Urn(
     range(24), (3, 2, 1, 1, 1, 2, 4, 6, 8, 9, 9, 9, 10, 9, 9, 9, 9, 9, 10, 10, 10, 9, 7, 5)

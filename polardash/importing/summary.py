@@ -1,33 +1,32 @@
 """An import or an addition in words, for the terminal and the Data page alike."""
 
+from polardash.charts.wording import counted, listing
 from polardash.readers.receipt import SUGGESTED
 from polardash.store.history import Step
 
 _FILES_NAMED = 3
-_TABLES = {"accounts": "details of {} account", "post_columns": "further columns for {} post"}
+_TABLES = {"accounts": ("details of", "account"), "post_columns": ("further columns for", "post")}
 
 
 def brought(step: Step) -> str:
     """Such as “2,000 posts and 96 domains”."""
     nouns = {"posts": "post", "follows": "follow", "domains": "domain"}
     parts = [
-        f"{step.counts[name]:,} {noun}{_ending(step.counts[name])}"
-        for name, noun in nouns.items()
-        if step.counts[name] > 0
+        counted(step.counts[name], noun) for name, noun in nouns.items() if step.counts[name] > 0
     ]
-    for format, wording in _TABLES.items():
+    for format, (what, noun) in _TABLES.items():
         if rows := sum(file.rows for file in step.files if file.format == format):
-            parts.append(wording.format(f"{rows:,}") + _ending(rows))
+            parts.append(f"{what} {counted(rows, noun)}")
     if step.counts["domains"] <= 0 and any(file.format == "domains" for file in step.files):
         parts.append("ratings of known domains")
-    return _listing(parts) or "no new post"
+    return listing(parts) or "no new post"
 
 
 def source(step: Step) -> str:
     names = [file.file for file in step.files]
     if len(names) > _FILES_NAMED:
         return f"{names[0]} and {len(names) - 1:,} more files"
-    return _listing(names)
+    return listing(names)
 
 
 def skipped(step: Step) -> str:
@@ -39,17 +38,9 @@ def skipped(step: Step) -> str:
         reasons = next(iter(step.skipped))
     else:
         reasons = "; ".join(f"{why}: {count:,}" for why, count in step.skipped.items())
-    return f"Skipped {total:,} row{_ending(total)} ({reasons})."
+    return f"Skipped {counted(total, 'row')} ({reasons})."
 
 
 def warnings(notes: list[str]) -> list[str]:
     """For someone who sees, or has seen, which column plays which part."""
     return [note for note in notes if not note.startswith(SUGGESTED)]
-
-
-def _ending(count: int) -> str:
-    return "" if count == 1 else "s"
-
-
-def _listing(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

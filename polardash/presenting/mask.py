@@ -28,7 +28,7 @@ from polardash.errors import Unavailable
 from polardash.features.text import stages as text_stages
 from polardash.features.text.methods.identifying import Identifiers, shown_words
 from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import stop_words_of
+from polardash.features.text.stop_words import stop_words_of
 from polardash.presenting.faceless import Faceless
 from polardash.presenting.marks import Marker
 from polardash.presenting.own_text import OwnText

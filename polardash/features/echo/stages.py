@@ -16,7 +16,8 @@ from polardash.features.camps.stages import Scores
 from polardash.features.echo.methods import chambers
 from polardash.features.echo.methods.role_prediction import Accuracy, cross_validate
 from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import HASHTAG, WORD, WordKinds
+from polardash.features.text.stages import WordKinds
+from polardash.features.text.word_kinds import HASHTAG, WORD
 from polardash.features.ties.stages import Graph
 from polardash.methods.centrality import Centrality
 from polardash.methods.clustering import local_clustering

@@ -28,7 +28,8 @@ from polardash.features.ideology.methods.validation import (
 from polardash.features.ideology.rating_stages import LinkRatings
 from polardash.features.text.methods.links import site_name
 from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import HASHTAG, WORD, WordKinds
+from polardash.features.text.stages import WordKinds
+from polardash.features.text.word_kinds import HASHTAG, WORD
 
 # What an account wrote says more about it than what it passed on.
 OWN_POST_WEIGHT = 3

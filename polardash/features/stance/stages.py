@@ -10,7 +10,8 @@ from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.stance.methods.splits import Splits, leading_axes, natural_splits
 from polardash.features.stance.writers import Writers, text_authors, writers_of
-from polardash.features.text.stages import STOP, Terms, WordKinds
+from polardash.features.text.stages import Terms, WordKinds
+from polardash.features.text.word_kinds import STOP
 
 FEWEST_WRITERS = 20
 # Axes are drawn from the writers who have this many different words, within these numbers.

@@ -22,7 +22,8 @@ from polardash.features.subjects.methods.disagreement import (
 from polardash.features.text.hashtag_stages import Hashtags
 from polardash.features.text.methods.word_weights import weighted_words
 from polardash.features.text.origin_stages import Origins
-from polardash.features.text.stages import HASHTAG, WORD, Languages, Terms, WordKinds
+from polardash.features.text.stages import Languages, Terms, WordKinds
+from polardash.features.text.word_kinds import HASHTAG, WORD
 from polardash.features.topics.stages import Topics
 from polardash.methods.counting import marked
 

@@ -13,7 +13,8 @@ from polardash.errors import Unavailable
 from polardash.features.subjects.methods.related_tags import related_tags
 from polardash.features.text.hashtag_stages import Hashtags
 from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import WORD, WordKinds
+from polardash.features.text.stages import WordKinds
+from polardash.features.text.word_kinds import WORD
 from polardash.features.ties.stages import no_ties
 from polardash.features.topics.stages import Topics
 from polardash.features.verdict.methods.judgement import Verdict, judge

@@ -15,7 +15,8 @@ from polardash.features.switchers.methods.moves import CHANGED
 from polardash.features.switchers.methods.switching import Switching
 from polardash.features.switchers.stages import CommunityMoves, PeriodNetwork, Periods, period_ties
 from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import HASHTAG, WORD, WordKinds
+from polardash.features.text.stages import WordKinds
+from polardash.features.text.word_kinds import HASHTAG, WORD
 from polardash.features.timeline.methods.structure import visits
 from polardash.features.topics.methods import model
 from polardash.methods.windows import DAY

@@ -8,7 +8,8 @@ from scipy import sparse
 from polardash.core.dataset import NONE, Dataset
 from polardash.core.stage import stage
 from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import HASHTAG, WordKinds
+from polardash.features.text.stages import WordKinds
+from polardash.features.text.word_kinds import HASHTAG
 
 COLLECTION_TAG_SHARE = 0.6
 

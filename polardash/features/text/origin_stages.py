@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from polardash.core.dataset import NONE, REPOST, Dataset
 from polardash.core.stage import stage
-from polardash.features.text import copy_stages  # noqa: F401
+from polardash.features.text.copy_stages import Copies
 from polardash.features.text.methods.breaking import as_mask
 from polardash.features.text.stages import Terms
 from polardash.methods.near_copies import LEAST_WORDS, near_copies
@@ -32,7 +32,7 @@ class Origins:
 
 
 @stage("Tracing texts to their writers")
-def text_origins(data: Dataset, terms: Terms, text_copies: np.ndarray) -> Origins:
+def text_origins(data: Dataset, terms: Terms, text_copies: Copies) -> Origins:
     # A slogan is too short to be a near-copy, but is the same text with another link or mention.
     words = terms.by_word[:, ~as_mask(pc.starts_with(terms.words, "@"))]
     short = np.flatnonzero(np.diff(words.indptr) < LEAST_WORDS)

@@ -15,8 +15,9 @@ from polardash.features.text.methods import phrases as finder
 from polardash.features.text.methods.breaking import APART, JOINTS, NOTHING, as_mask, broken
 from polardash.features.text.methods.tokens import BATCH_TEXTS, Terms
 from polardash.features.text.origin_stages import Origins
-from polardash.features.text.stages import STOP, WORD, Languages, WordKinds
+from polardash.features.text.stages import Languages, WordKinds
 from polardash.features.text.stop_words import filler_of
+from polardash.features.text.word_kinds import STOP, WORD
 
 _TEXTS_LEARNT = 40_000
 # A phrase is in three texts at least, and in more as chance gets more tries.

@@ -15,20 +15,12 @@ from polardash.errors import Unavailable
 from polardash.features.text.languages import Languages, languages_of
 from polardash.features.text.methods.links import resolve
 from polardash.features.text.methods.tokens import Terms, tokenise
-from polardash.features.text.stop_words import parse_languages, stop_words_of
+from polardash.features.text.stop_words import parse_languages
 from polardash.features.text.word_kinds import (
-    EMOJI,
-    HASHTAG,
-    MENTION,
-    STOP,
-    WORD,
     WordKinds,
     kinds_of,
 )
 from polardash.parallel import spread
-
-__all__ = ["EMOJI", "HASHTAG", "MENTION", "STOP", "WORD", "parse_languages", "stop_words_of"]
-
 
 # Texts × rows of the domain list.
 TextSites: TypeAlias = sparse.csr_array

@@ -16,7 +16,8 @@ from polardash.features.controversy.methods.nulls import TIES_ACROSS_DRAWS
 from polardash.features.debates.agreement import AgreeingTies
 from polardash.features.ideology.rating_stages import LinkRatings
 from polardash.features.text.methods.tokens import Terms
-from polardash.features.text.stages import HASHTAG, WORD, WordKinds
+from polardash.features.text.stages import WordKinds
+from polardash.features.text.word_kinds import HASHTAG, WORD
 from polardash.features.timeline.methods import structure
 from polardash.features.timeline.methods import window_controversy as divide
 from polardash.features.timeline.methods.drift import Drift, drift

@@ -11,7 +11,8 @@ from polardash.core.dataset import NONE, Dataset
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
 from polardash.features.text.origin_stages import Origins
-from polardash.features.text.stages import HASHTAG, WORD, Terms, WordKinds
+from polardash.features.text.stages import Terms, WordKinds
+from polardash.features.text.word_kinds import HASHTAG, WORD
 from polardash.features.topics.methods import neighbours, placing
 from polardash.features.topics.methods.model import most_topics
 from polardash.features.topics.methods.vocabulary import read_as

@@ -14,7 +14,8 @@ from polardash.core.stage import stage
 from polardash.features.text.methods.breaking import UNSPACED, as_mask
 from polardash.features.text.methods.repeats import without_repeats
 from polardash.features.text.phrase_stages import Phrases, is_common
-from polardash.features.text.stages import HASHTAG, Terms, WordKinds
+from polardash.features.text.stages import Terms, WordKinds
+from polardash.features.text.word_kinds import HASHTAG
 from polardash.features.topics.methods import describing, model
 from polardash.features.topics.methods.regrouping import regrouped
 from polardash.features.topics.model_stages import Found

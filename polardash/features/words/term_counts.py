@@ -20,7 +20,8 @@ from polardash.features.stance.placing import OTHERS
 from polardash.features.text.methods.breaking import as_mask
 from polardash.features.text.origin_stages import text_origins
 from polardash.features.text.phrase_stages import text_phrases
-from polardash.features.text.stages import EMOJI, HASHTAG, MENTION, WORD, terms, word_kinds
+from polardash.features.text.stages import terms, word_kinds
+from polardash.features.text.word_kinds import EMOJI, HASHTAG, MENTION, WORD
 from polardash.features.words.groups import BETWEEN, Group, groups_of, way_of
 from polardash.features.words.methods.distinctive import Contrast, contrast
 from polardash.features.words.stages import word_counts

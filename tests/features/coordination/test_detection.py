@@ -14,8 +14,9 @@ from scipy import stats
 import polardash
 from polardash.errors import InputError, Unavailable
 from polardash.features.coordination.methods.actions import shared_actions
-from polardash.features.coordination.methods.chance import adjusted, block_chance
+from polardash.features.coordination.methods.chance import block_chance
 from polardash.features.coordination.methods.in_step import groups_in_step
+from polardash.methods.significance import adjusted
 from tests.features.coordination.planting import (
     DAY,
     as_posts,

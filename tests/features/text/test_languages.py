@@ -10,7 +10,8 @@ from py3langid import langid
 
 import polardash
 from polardash.features.text.methods.languages import sequences_in
-from polardash.features.text.stages import STOP, WORD, terms, text_languages, word_kinds
+from polardash.features.text.stages import terms, text_languages, word_kinds
+from polardash.features.text.word_kinds import STOP, WORD
 
 TEXTS = {
     "The war must end before more people die": "en",

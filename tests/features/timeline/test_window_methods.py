@@ -12,11 +12,12 @@ from scipy import sparse, stats
 from scipy.spatial.distance import jensenshannon
 
 from polardash.features.timeline.methods import structure
-from polardash.features.timeline.methods.association import association, beyond_chance, discoveries
+from polardash.features.timeline.methods.association import association, beyond_chance
 from polardash.features.timeline.methods.drift import drift
 from polardash.features.timeline.methods.lexicon import divergence, lexicon_by_window
 from polardash.features.timeline.methods.spikes import find_spikes, is_crowded
 from polardash.features.timeline.methods.window_controversy import rewired_in_time
+from polardash.methods.significance import discoveries
 from polardash.methods.windows import DAY, HOUR, UNITS, calendar_windows, main_span, suitable_unit
 
 ZONES = ["UTC", "America/New_York", "Asia/Kathmandu", "America/Sao_Paulo"]
@@ -141,7 +142,7 @@ def test_a_rare_thing_does_not_seem_to_rise_with_the_size_of_the_window():
 def test_the_correction_is_benjamini_and_hochbergs(p):
     adjusted = stats.false_discovery_control(p)
     clear = ~np.isclose(adjusted, 0.05)
-    assert (discoveries(np.array(p)) == (adjusted <= 0.05))[clear].all()
+    assert (discoveries(np.array(p), 0.05) == (adjusted <= 0.05))[clear].all()
 
 
 def test_newcomers_and_core_users():

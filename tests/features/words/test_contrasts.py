@@ -8,6 +8,7 @@ from scipy import sparse, stats
 import polardash
 from polardash.errors import InputError
 from polardash.features.words.methods import distinctive
+from polardash.methods.significance import discoveries
 
 WORDS = np.array([f"word{a}{b}" for a in "abcdefghijklmnopqrst" for b in "abcdefghijklmnopqrst"])
 
@@ -59,7 +60,8 @@ def test_z_by_hand():
 def test_discoveries_equal_scipys():
     z = np.random.default_rng(0).normal(np.repeat([0, 3], 200))
     expected = stats.false_discovery_control(stats.norm.sf(z)) <= distinctive.FALSE_DISCOVERIES
-    assert (distinctive.discoveries(z) == expected).all() and 0 < expected.sum() < 200
+    found = discoveries(stats.norm.sf(z), distinctive.FALSE_DISCOVERIES)
+    assert (found == expected).all() and 0 < expected.sum() < 200
 
 
 def test_a_campaign_and_a_prolific_account_make_no_word():

@@ -14,11 +14,11 @@ from polardash.features.camps.methods.circles import minor_circles
 from polardash.features.camps.methods.core import Web
 from polardash.features.camps.methods.search import Search
 from polardash.methods.graph import edge_ends
+from polardash.methods.significance import Z_95
 
 FOLDS = 10
 # Folds are run until this many ties are tested, or none is left.
 ENOUGH_TIES, ENOUGH_TIES_QUICK = 2_000, 500
-_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ class Separation:
 
     @property
     def low(self) -> float:
-        return max(self.value - _Z_95 * self.error, -1.0)
+        return max(self.value - Z_95 * self.error, -1.0)
 
     @property
     def high(self) -> float:
-        return min(self.value + _Z_95 * self.error, 1.0)
+        return min(self.value + Z_95 * self.error, 1.0)
 
 
 @dataclass(frozen=True)

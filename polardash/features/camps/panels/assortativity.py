@@ -19,6 +19,7 @@ from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.stages import correlation_null, evidence, scores
 from polardash.features.ties.degrees import tie_verb
 from polardash.methods.mixing import MOST_SHUFFLED_TIES, SHUFFLES, Mixing, mixing
+from polardash.methods.significance import Z_95
 
 _BINS = 12
 _SHADES = [[0, translucent(MEASURE, 0.03)], [1, translucent(MEASURE, 0.95)]]
@@ -210,7 +211,7 @@ def permutation_test(study: Study) -> Answer:
     )
     basis = _basis(study, null.pairs, study.get(evidence)) + (
         f" · shuffled on a sample of {MOST_SHUFFLED_TIES:,}, which widens the null to ± "
-        f"{decimal(1.96 * null.shuffled.std(), 3)} and understates z"
+        f"{decimal(Z_95 * null.shuffled.std(), 3)} and understates z"
         if null.sampled
         else ""
     )

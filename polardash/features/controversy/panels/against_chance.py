@@ -19,6 +19,7 @@ from polardash.features.controversy.stages import (
 from polardash.features.verdict.current import LEAST, ties_of
 from polardash.features.verdict.graph_notes import graph_note
 from polardash.features.verdict.stages import TIES
+from polardash.methods.significance import Z_95
 
 _SPLIT = Choice(
     "split",
@@ -87,7 +88,7 @@ def against_chance(study: Study) -> Answer:
             "x": observed.tolist(),
             "error_x": {
                 "type": "data",
-                "array": (1.96 * shown.error.fillna(0)).tolist(),
+                "array": (Z_95 * shown.error.fillna(0)).tolist(),
                 "width": 0,
             },
             "text": [f" {decimal(r.observed)} ({signed(r.excess)})" for r in shown.itertuples()],

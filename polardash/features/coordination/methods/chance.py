@@ -1,4 +1,4 @@
-"""Tail probabilities, and which of many tests count (Benjamini and Hochberg)."""
+"""Tail probabilities: the binomial, and Chernoff's bound for a block of accounts and items."""
 
 from typing import Any
 
@@ -16,14 +16,6 @@ def at_least(count: np.ndarray, trials: np.ndarray, chance: np.ndarray | float) 
     """
     tail = special.betainc(np.maximum(count, 1), trials - count + 1, np.minimum(chance, 1))
     return np.where(count > 0, tail, 1.0)
-
-
-def adjusted(p: np.ndarray, tests: int) -> np.ndarray:
-    """The lowest rate of false discoveries at which each counts. Tests not listed have p = 1."""
-    order = np.argsort(p, kind="stable")
-    rate = np.empty(len(p))
-    rate[order] = np.minimum.accumulate((p[order] * tests / np.arange(1, len(p) + 1))[::-1])[::-1]
-    return np.minimum(rate, 1)
 
 
 def block_chance(observed: Any, expected: Any, *choices: tuple[int, Any]) -> np.ndarray:

@@ -15,12 +15,13 @@ from polardash.features.coordination.methods.candidates import (
     circles,
     overlap_chance,
 )
-from polardash.features.coordination.methods.chance import FALSE_DISCOVERIES, adjusted
+from polardash.features.coordination.methods.chance import FALSE_DISCOVERIES
 from polardash.features.coordination.methods.companions import companions
 from polardash.features.coordination.methods.finding import IN_STEP, Finding, evidence
 from polardash.features.coordination.methods.members import gathered, moments
 from polardash.features.coordination.methods.pace import ordinary_pace
 from polardash.features.coordination.methods.timing import Clock
+from polardash.methods.significance import adjusted
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from polardash.features.coordination.methods.actions import FOREVER, Actions, ranges
-from polardash.features.coordination.methods.chance import adjusted, at_least
+from polardash.features.coordination.methods.chance import at_least
+from polardash.methods.significance import adjusted
 
 FALSE_MEMBERS = 0.05
 # A moment is the group's when members are this many times likelier than others to be in it.

@@ -14,6 +14,7 @@ from polardash.features.debates.methods.hidden import (
 )
 from polardash.features.debates.methods.pairs import Pairs
 from polardash.features.debates.methods.reply_sides import Wording, opposing
+from polardash.methods.significance import Z_95
 
 ACROSS, WITHIN, THREADS, SIGNED = "across", "within", "threads", "signed"
 NO_PATTERN, UNTESTED = "none", "untested"
@@ -27,7 +28,6 @@ _CLEAR, _CLEAR_TOGETHER = 3.0, 2.5
 SIGNED_FROM = 0.3
 # There is none if its interval ends below this.
 RULED_OUT_BELOW = 0.15
-_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,11 @@ class Pattern:
 
     @property
     def low(self) -> float:
-        return max(self.value - _Z_95 * self.error, -1.0)
+        return max(self.value - Z_95 * self.error, -1.0)
 
     @property
     def high(self) -> float:
-        return min(self.value + _Z_95 * self.error, 1.0)
+        return min(self.value + Z_95 * self.error, 1.0)
 
     @property
     def opposed(self) -> bool:

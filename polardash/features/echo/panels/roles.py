@@ -17,6 +17,7 @@ from polardash.features.echo.methods.role_prediction import FEATURE_SETS, FEWEST
 from polardash.features.echo.panels.diets import delta_choice, selected
 from polardash.features.echo.stages import account_traits, role_accuracy
 from polardash.features.ties.degrees import in_degree, tie_verb
+from polardash.methods.significance import Z_95
 
 _ROLES = {
     "partisan": "post one side",
@@ -196,7 +197,7 @@ def role_members(study: Study) -> Answer:
 def role_prediction(study: Study) -> Answer:
     found = study.get(role_accuracy)
     records = [
-        (role, features, mean, 1.96 * error, accuracy.per_class)
+        (role, features, mean, Z_95 * error, accuracy.per_class)
         for role, accuracy in found.items()
         for features, mean, error in zip(FEATURE_SETS, accuracy.mean, accuracy.error, strict=True)
     ]

@@ -28,6 +28,7 @@ from polardash.features.switchers.prediction_stages import (
     switch_forecast,
 )
 from polardash.features.text.stages import terms
+from polardash.methods.significance import Z_95
 
 DIRECTION = Choice("rank", "PageRank", {"pagerank": "Endorsed", "reverse_pagerank": "Endorsing"})
 _MODELS = {
@@ -109,7 +110,7 @@ def switch_prediction(study: Study) -> Answer:
         {
             "type": "scatter",
             "mode": "lines",
-            "name": f"{_MODELS[name][0]}: {decimal(skill.auc)} ± {decimal(1.96 * skill.error)}",
+            "name": f"{_MODELS[name][0]}: {decimal(skill.auc)} ± {decimal(Z_95 * skill.error)}",
             "x": [0, *ROC_POINTS.round(2).tolist()],
             "y": [0, *skill.hits.round(3).tolist()],
             "line": {"color": _MODELS[name][2], "width": 2},
@@ -161,7 +162,7 @@ def _finding(skills: dict[str, Skill]) -> str:
     )
     if not (_beats_chance(best) or _beats_chance(plain_one)):
         return f"The first period does not foretell who switches: {scores}."
-    if _beats_chance(best) and best.auc - plain_one.auc > 1.96 * np.hypot(
+    if _beats_chance(best) and best.auc - plain_one.auc > Z_95 * np.hypot(
         best.error, plain_one.error
     ):
         return f"{_MODELS[name][1].capitalize()} foretell who switches: {scores}."

@@ -14,7 +14,8 @@ from polardash.errors import NothingToSay
 from polardash.features.camps.side_names import sides_of
 from polardash.features.camps.stages import scores
 from polardash.features.debates.stages import debate
-from polardash.features.text.stages import HASHTAG, WORD, terms, word_kinds
+from polardash.features.text.stages import terms, word_kinds
+from polardash.features.text.word_kinds import HASHTAG, WORD
 
 _WORDS, _IN_FINDING = 10, 4
 

@@ -12,7 +12,8 @@ from polardash.core.study import Study
 from polardash.errors import NothingToSay
 from polardash.features.camps.evidence_notes import rests_on_reposts
 from polardash.features.stance.stages import PLENTY_OF_WORDS, TextAxes, text_axes
-from polardash.features.text.stages import MENTION, STOP, terms, word_kinds
+from polardash.features.text.stages import terms, word_kinds
+from polardash.features.text.word_kinds import MENTION, STOP
 
 _WORDS, _ACCOUNTS = 9, 3
 _MANY_POSTS = 200_000

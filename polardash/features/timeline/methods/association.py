@@ -1,7 +1,7 @@
 """Does one series move with another? Neighbouring windows are alike, which tests must allow for.
 
->>> discoveries(np.array([0.001, 0.02, 0.04, 0.9])).tolist()
-[True, True, False, False]
+>>> round(association(np.arange(10.0) ** 2, np.arange(10.0)).rho, 2)
+1.0
 """
 
 from dataclasses import dataclass
@@ -56,13 +56,6 @@ def beyond_chance(values: np.ndarray, expected: np.ndarray, other: np.ndarray) -
     if np.isnan(raw.p + excess.p):
         return Association(raw.rho, np.nan)
     return Association(raw.rho, max(raw.p, excess.p) if raw.rho * excess.rho > 0 else 1.0)
-
-
-def discoveries(p: np.ndarray) -> np.ndarray:
-    """Which of several tests stand after Benjamini and Hochberg's correction."""
-    ordered = np.sort(p[~np.isnan(p)])
-    passing = ordered[ordered * len(ordered) <= FALSE_DISCOVERIES * np.arange(1, len(ordered) + 1)]
-    return p <= passing.max(initial=-1)
 
 
 def _unit(series: pd.Series) -> np.ndarray:

@@ -13,10 +13,11 @@ from polardash.features.camps.tie_counts import counted_ties, crossing
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.timeline import series
 from polardash.features.timeline.calendar import Calendar
-from polardash.features.timeline.methods.association import association, discoveries
+from polardash.features.timeline.methods.association import FALSE_DISCOVERIES, association
 from polardash.features.timeline.methods.structure import FEWEST_CASES, share
 from polardash.features.timeline.spike_search import spike_bands
 from polardash.features.timeline.volume import shown_calendar, shown_span
+from polardash.methods.significance import discoveries
 from polardash.methods.windows import UNITS, calendar_windows
 
 
@@ -68,7 +69,7 @@ def _trend(shares: np.ndarray) -> str:
     test = association(shares, np.arange(len(shares)))
     if np.isnan(test.p):
         return ""
-    if not discoveries(np.array([test.p])).any():
+    if not discoveries(np.array([test.p]), FALSE_DISCOVERIES).any():
         return ", with no clear rise or fall over time"
     early, _, late = np.array_split(shares[~np.isnan(shares)], 3)
     return (

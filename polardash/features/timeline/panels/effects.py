@@ -10,12 +10,13 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.timeline.frame import frame_of
 from polardash.features.timeline.methods.association import (
+    FALSE_DISCOVERIES,
     FEWEST_WINDOWS,
     beyond_chance,
-    discoveries,
     excess_association,
 )
 from polardash.features.timeline.series import Series, all_series, typical
+from polardash.methods.significance import discoveries
 
 _NAMED = 3
 _TEST = (
@@ -41,7 +42,12 @@ def tests_against(study: Study, other: np.ndarray) -> pd.DataFrame:
             "or widen the filter."
         )
     return pd.DataFrame(
-        {"measure": [one.name for one in found], "rho": rho, "p": p, "real": discoveries(p)}
+        {
+            "measure": [one.name for one in found],
+            "rho": rho,
+            "p": p,
+            "real": discoveries(p, FALSE_DISCOVERIES),
+        }
     )
 
 

@@ -12,12 +12,13 @@ from polardash.features.ideology.stages import ideology_groups
 from polardash.features.ideology.titles import group_tone, spoken
 from polardash.features.timeline import series
 from polardash.features.timeline.calendar import Calendar
-from polardash.features.timeline.methods.association import association, discoveries
+from polardash.features.timeline.methods.association import FALSE_DISCOVERIES, association
 from polardash.features.timeline.methods.structure import FEWEST_CASES
 from polardash.features.timeline.span import time_span
 from polardash.features.timeline.stages import window_drift
 from polardash.features.timeline.volume import shown_calendar, visits
 from polardash.methods.counting import occurrences
+from polardash.methods.significance import discoveries
 
 
 @panel(
@@ -79,7 +80,7 @@ def _shift(shares: dict[str, np.ndarray]) -> str:
     """The group with the clearest trend, or else the largest."""
     tests = [association(values, np.arange(len(values))) for values in shares.values()]
     p = np.array([test.p for test in tests])
-    if discoveries(p).any():
+    if discoveries(p, FALSE_DISCOVERIES).any():
         name = list(shares)[np.nanargmin(p)]
         early, _, late = np.array_split(shares[name][~np.isnan(shares[name])], 3)
         return (

@@ -17,6 +17,7 @@ from polardash.features.timeline.panels.effects import directions, tests_against
 from polardash.features.timeline.series import Series, typical
 from polardash.features.timeline.stages import TIME_SHUFFLES, timeline, window_measures
 from polardash.features.timeline.volume import accounts_by_camp
+from polardash.methods.significance import Z_95
 
 _ATTENTION_BINS, _FEWEST_IN_BIN = 6, 2
 
@@ -95,7 +96,7 @@ def measures_over_time(study: Study) -> Answer:
         basis.insert(1, f"samples of {number(result.sampled_words)} words")
     if accounts_by_camp(whole).sum() > MOST_TRADED:
         # At its widest, for a share of one half.
-        margin = 1.96 * 0.5 / np.sqrt(TIME_SHUFFLES * MOST_TRADED / len(whole.get(timeline)))
+        margin = Z_95 * 0.5 / np.sqrt(TIME_SHUFFLES * MOST_TRADED / len(whole.get(timeline)))
         basis[-1] += (
             f", for newcomers and regulars from a sample (about ± {100 * margin:.1f} points)"
         )

@@ -15,7 +15,8 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.posts.text_list import post_list
 from polardash.features.text.keyword_filter import KEYWORDS
-from polardash.features.text.stages import HASHTAG, WORD, terms, word_kinds
+from polardash.features.text.stages import terms, word_kinds
+from polardash.features.text.word_kinds import HASHTAG, WORD
 from polardash.features.timeline import spike_search, volume
 from polardash.features.timeline.calendar import spell_stretch, stretch_link
 from polardash.features.timeline.methods.spikes import FEWEST_WINDOWS

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from polardash.methods.significance import discoveries
+
 FALSE_DISCOVERIES = 0.01
 # Groups also differ if this many terms pass a laxer test, as by chance only a few do.
 _LAX_SHARE, _LEAST_LAX, _HINT_Z = 0.2, 10, 1.64
@@ -58,6 +60,8 @@ def contrast(
     >>> found.z.round(1).tolist(), found.holds.tolist()
     ([[4.0, -4.0], [-4.0, 4.0]], [[True, False], [False, True]])
     """
+    from scipy.special import ndtr
+
     sums = [_sums(counts, length, writer, own) for own in texts]
     uses, squares, products, users = (
         np.array(part) for part in zip(*(s[0] for s in sums), strict=True)
@@ -79,8 +83,9 @@ def contrast(
         uses, z, np.zeros(z.shape, bool), np.zeros(z.shape), writers.ravel().astype(int)
     )
     tested = found.testable[:, None] & (users.sum(axis=0) >= _LEAST_USERS)
-    found.holds[tested] = discoveries(z[tested])
-    differ = found.holds.any() or discoveries(z[tested], _LAX_SHARE).sum() >= _LEAST_LAX
+    p = ndtr(-z[tested])
+    found.holds[tested] = discoveries(p, FALSE_DISCOVERIES)
+    differ = found.holds.any() or discoveries(p, _LAX_SHARE).sum() >= _LEAST_LAX
     likely = tested & (z > _HINT_Z) & differ
     group, term = np.nonzero(likely)
     own, others = uses[likely], uses.sum(axis=0)[term] - uses[likely]
@@ -88,16 +93,6 @@ def contrast(
     found.strength[likely] = np.sqrt(own) * np.log(lead) * (lead >= LEAST_LEAD)
     found.holds[found.strength == 0] = False
     return found
-
-
-def discoveries(z: np.ndarray, false_share: float = FALSE_DISCOVERIES) -> np.ndarray:
-    """Which z-scores are above zero beyond chance."""
-    from scipy.special import ndtr
-
-    p = ndtr(-z)
-    ordered = np.sort(p)
-    passing = ordered[ordered <= false_share * np.arange(1, len(p) + 1) / max(len(p), 1)]
-    return p <= passing.max(initial=-1)
 
 
 def _sums(
