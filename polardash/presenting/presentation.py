@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from polardash.core.selection import Selection
 from polardash.core.study import Study
 from polardash.errors import Unavailable
+from polardash.features.verdict.current import FIND
 from polardash.presenting.mask import Mask
 from polardash.presenting.naming import NAMEABLE, Names, recognise
 from polardash.presenting.own_text import OwnText
@@ -90,7 +91,9 @@ class Presentation:
                 name: list(map(self.mask.account, selection.values(name)))
                 for name in _ACCOUNT_OPTIONS
             }
-            selection = selection.change({**named, "find": None})
+            # The verdict's choice stays. The leaderboard's search has the same name, and goes.
+            chosen = [value for value in selection.values(FIND.name) if value in FIND.options]
+            selection = selection.change({**named, FIND.name: chosen})
         return self.study.view(selection)
 
 
