@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 import polardash
 from benchmarks.harness import REFERENCE, Bench
 from polardash.features.camps.camp_stages import account_camps
-from polardash.features.hostility.measuring import exchanges
+from polardash.features.hostility.hostile_counts import exchanges
 from polardash.features.hostility.model_scores import hostile_log_odds
 from polardash.models.toxicity import ToxicityModel
 

@@ -77,7 +77,7 @@ def quoted(words: Sequence[str]) -> str:
 
 def without_small(smallest: int) -> str:
     """What a subtitle adds where small groups are left out."""
-    return f", without those under {smallest} accounts" * (smallest > 1)
+    return f", without those under {smallest} accounts" if smallest > 1 else ""
 
 
 def short_name(name: str) -> str:

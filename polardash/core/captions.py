@@ -5,8 +5,8 @@ import textwrap
 from polardash.charts.figures import without_links
 from polardash.charts.plots import MUTED, Figure, plain
 from polardash.charts.wording import listing, sentence
+from polardash.core.leaving_out import leaving_out
 from polardash.core.panel import Answer, Panel
-from polardash.core.remainder import leaving_out
 from polardash.core.study import Study
 
 _SUBTITLE_LETTERS = 150

@@ -1,10 +1,7 @@
 """A data set without some accounts' posts, so that every result can be computed as if they had
 never taken part. A filter, in contrast, only chooses among results of the whole.
-
-`leave_out=SIGNAL:VALUE` in the URL asks for it, for any signal of accounts.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
 
@@ -12,27 +9,10 @@ import numpy as np
 import pyarrow as pa
 
 from polardash.core.dataset import NONE, Dataset
-from polardash.core.filter import FILTERS, Filter
-from polardash.core.selection import LEAVE_OUT, Selection
-from polardash.errors import InputError, Unavailable
+from polardash.errors import Unavailable
 from polardash.methods.counting import marked
 
 _BYTES_PER_POST = 150
-
-
-def leaving_out(selection: Selection) -> list[tuple[Filter, list[str]]]:
-    """The signals that say whom to leave out, each with its values."""
-    asked = defaultdict(list)
-    for written in selection.values(LEAVE_OUT):
-        name, _, value = written.partition(":")
-        known = [one.name for one in FILTERS.values() if one.level == "account"]
-        if name not in known or not value:
-            raise InputError(
-                f"To leave accounts out, write one of {', '.join(known)}, then a colon and a "
-                f"value, not “{written}”."
-            )
-        asked[name].append(value)
-    return [(FILTERS[name], values) for name, values in asked.items()]
 
 
 class Remainder(Dataset):

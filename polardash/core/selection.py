@@ -9,7 +9,7 @@ from polardash.core.settings import SHARED_SETTINGS
 
 ATTRIBUTE_PREFIX, POST_PREFIX = "attr.", "post."
 DATES = ("from", "to")
-# No filter: it has every result computed again without some accounts. See remainder.py.
+# No filter: it has every result computed again without some accounts. See leaving_out.py.
 LEAVE_OUT = "leave_out"
 # A feature's filters join these when it is registered.
 FILTER_NAMES = {*DATES}

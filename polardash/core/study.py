@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Protocol, TypeVar
 
-import numpy as np
-
 from polardash.core.dataset import Dataset
 from polardash.core.filter import FILTERS, Filter
+from polardash.core.leaving_out import key_of_left_out, what_remains
 from polardash.core.privacy import SMALLEST_GROUP, Veil
 from polardash.core.relation import usual_relation
-from polardash.core.remainder import Remainder, leaving_out, whole_of
+from polardash.core.remainder import Remainder, whole_of
 from polardash.core.result_cache import Memory
 from polardash.core.scope import Scope
 from polardash.core.selection import LEAVE_OUT, Selection
@@ -95,7 +94,7 @@ class Study:
         if self.settings.relation == AUTO:
             chosen = replace(self.settings, relation=usual_relation(whole_of(self.data)))
             object.__setattr__(self, "settings", chosen)
-        object.__setattr__(self, "data", self._remainder(whole_of(self.data)))
+        object.__setattr__(self, "data", what_remains(self, whole_of(self.data)))
 
     def view(self, selection: Selection) -> "Study":
         """The same data under a selection's filter and options."""
@@ -114,7 +113,7 @@ class Study:
 
     @property
     def original(self) -> Dataset:
-        return self._remainder(whole_of(self.mask.real)) if self.mask else self.data
+        return what_remains(self, whole_of(self.mask.real)) if self.mask else self.data
 
     @property
     def whole(self) -> "Study":
@@ -131,6 +130,10 @@ class Study:
         """Differs between views of one data set that show anything differently."""
         lenses = [lens.key for lens in self._lenses]
         return repr([self.settings, self.selection.query, lenses, self.work.digests])
+
+    @cached_property
+    def left_out_key(self) -> list[object]:
+        return key_of_left_out(self)
 
     @cached_property
     def scope(self) -> Scope:
@@ -245,39 +248,6 @@ class Study:
     @property
     def _filters(self) -> list[Filter]:
         return [FILTERS[name] for name in self.selection.names if name in FILTERS]
-
-    @cached_property
-    def left_out_key(self) -> list[object]:
-        return [
-            (one.name, asked, one.code, one.stage and self._chooser.key(one.stage))
-            for one, asked in leaving_out(self.selection)
-        ]
-
-    @cached_property
-    def _chooser(self) -> "Study":
-        """Whom to leave out is decided on the whole, real data."""
-        real = whole_of(self.mask.real if self.mask else self.data)
-        selection = self.selection.unfiltered().change({LEAVE_OUT: None})
-        return replace(self, data=real, selection=selection, mask=None, names=None)
-
-    def _remainder(self, data: Dataset) -> Dataset:
-        if not (signals := leaving_out(self.selection)):
-            return data
-        chooser, is_masked = self._chooser, self.mask is not None and data is not self.mask.real
-        if self.mask:
-            for one, asked in signals:
-                one.check_private(self.mask.veil(self), asked)
-
-        def choose() -> np.ndarray:
-            chosen = np.any([one.mask(chooser, asked) for one, asked in signals], axis=0)
-            if is_masked and 0 < chosen.sum() < SMALLEST_GROUP:
-                raise Unavailable(
-                    f"Fewer than {SMALLEST_GROUP} accounts are too few to stay anonymous."
-                )
-            return np.asarray(chosen)
-
-        key = f"remainder {id(data)} {self.computes} {self.left_out_key}"
-        return self.memory.get(key, partial(Remainder, data, choose))
 
     def _needed(self, stage: Stage[Any]) -> Iterator[Stage[Any]]:
         yield from (STAGES[name] for name in stage.inputs if name in STAGES)

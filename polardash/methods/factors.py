@@ -1,4 +1,9 @@
-"""Two ways to factor a documents × words matrix into topics × words."""
+"""TF-IDF, and two ways to factor a documents × words matrix into topics × words: NMF and LDA.
+
+>>> counts = sparse.csr_array([[1, 1, 0], [1, 0, 1]])
+>>> tf_idf(counts)(counts).toarray().round(2).tolist()
+[[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
+"""
 
 import warnings
 from collections.abc import Callable

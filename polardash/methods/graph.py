@@ -1,4 +1,9 @@
-"""The account graph: W[u, v] is how often u endorsed v."""
+"""The account graph: W[u, v] is how often u endorsed v.
+
+>>> graph = largest_component(np.array([0, 0, 1, 3]), np.array([1, 1, 2, 4]), np.ones(4))
+>>> graph.accounts.tolist(), graph.received.tolist()
+([0, 1, 2], [0.0, 2.0, 1.0])
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,11 @@
-"""Which words set two sides apart. `first` and `second` are each side's count per word."""
+"""Which words set two sides apart. `first` and `second` are each side's count per word.
+
+The statistics are Gentzkow and Shapiro's χ², and the log-odds of Monroe et al.
+
+>>> first, second = np.array([6, 4]), np.array([2, 8])
+>>> chi_square(first, second).round(2).tolist(), np.sign(log_odds(first, second)[1]).tolist()
+([3.33, 3.33], [-1.0, 1.0])
+"""
 
 import numpy as np
 

@@ -96,19 +96,16 @@ def reproduction(shown: Presentation, everything: bool) -> list[str]:
             optional += [f"--{entry['format']}", entry["file"]]
         else:
             main.append(entry["file"])
-    reading = [
-        *main,
-        *optional,
-        *["--undirected"] * (not facts.directed),
-        "--timezone",
-        facts.timezone,
-    ]
+    direction = [] if facts.directed else ["--undirected"]
+    reading = [*main, *optional, *direction, "--timezone", facts.timezone]
     changed = [
         f"--{setting.replace('_', '-')}={value}"
         for setting, value in settings_used(shown).items()
         if setting == "seed" or getattr(shown.entry.settings, setting) != getattr(Settings, setting)
     ]
-    flags = ["--all"] * everything + ["--pseudonymize"] * bool(shown.mask)
+    flags = ["--all"] if everything else []
+    if shown.mask:
+        flags.append("--pseudonymize")
     commands = [
         ["import", name, *reading],
         ["analyze", name, *changed],

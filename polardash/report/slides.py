@@ -19,9 +19,9 @@ from polardash.charts.plots import INK, MUTED, RULE, Chart
 from polardash.charts.wording import shortened
 from polardash.presenting.presentation import Presentation
 from polardash.report.findings import Finding, story_findings
-from polardash.report.fitting import fitted, height_of
 from polardash.report.methods import overview_line
 from polardash.report.pictures import paint
+from polardash.report.type_sizes import fitted, height_of
 
 _WIDTH, _HEIGHT, _MARGIN, _TOP = 13.333, 7.5, 0.6, 1.9
 _BOTTOM, _TALLEST_NOTE = 7.0, 1.9
@@ -60,9 +60,9 @@ def slide_deck(shown: Presentation, everything: bool = False) -> bytes:
             serif=True,
             anchor=MSO_ANCHOR.BOTTOM,
         )
-        about = [finding.panel.title] * (finding.headline != finding.panel.title) + [
-            finding.subtitle
-        ]
+        about = [finding.subtitle]
+        if finding.headline != finding.panel.title:
+            about.insert(0, finding.panel.title)
         _text(slide, _MARGIN, 1.38, _INNER, 0.5, " · ".join(filter(None, about)), 14, MUTED)
         _text(
             slide, _MARGIN, 7.05, _INNER / 2, 0.3, f"Source: {shown.source} · polardash", 11, MUTED

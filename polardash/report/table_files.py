@@ -25,7 +25,9 @@ def write_table(table: pd.DataFrame, ending: str, file: IO[bytes]) -> None:
         file.write(b"[")
         for number, part in enumerate(parts):
             records = part.to_json(orient="records", date_format="iso", double_precision=15)
-            file.write(b"," * (number > 0) + records[1:-1].encode())
+            if number:
+                file.write(b",")
+            file.write(records[1:-1].encode())
         file.write(b"]")
     else:
         separator = "\t" if ending == ".tsv" else ","

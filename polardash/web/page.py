@@ -164,7 +164,9 @@ def _navigation(
 ) -> str:
     pages = [*PAGES.values(), *(one for one, _ in present.PAGES.values())]
     listed = [one for one in pages if one.listed and (library.editable or one.name != "names")]
-    modes = ["Read-only"] * library.read_only + ["Pseudonymous"] * (library.public is not None)
+    modes = ["Read-only"] if library.read_only else []
+    if library.public is not None:
+        modes.append("Pseudonymous")
     return render(
         "navigation",
         selection=selection,

@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import connected_components
 
 from polardash.core.privacy import Veil
 from polardash.core.stage import stage
-from polardash.features.camps.labels import GivenLabels
+from polardash.features.camps.label_stages import GivenLabels
 from polardash.features.camps.methods.core import web_of
 from polardash.features.camps.methods.shared import shared_accounts
 from polardash.features.camps.methods.voting import vote

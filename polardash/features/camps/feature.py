@@ -5,7 +5,7 @@ from polardash.core.panel import HOW_POLARIZED, Page
 from polardash.features.camps.panels import assortativity, scores
 from polardash.features.camps.panels.camp_mixing import camp_mixing
 from polardash.features.camps.signals import CAMP, SIDE
-from polardash.features.camps.sources import check_names
+from polardash.features.camps.source_stages import check_names
 
 FEATURE = Feature(
     pages=(

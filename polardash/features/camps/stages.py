@@ -10,13 +10,13 @@ from polardash.core.privacy import fixed_terms
 from polardash.core.settings import AUTO
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
-from polardash.features.camps.labels import GivenLabels
+from polardash.features.camps.label_stages import GivenLabels
 from polardash.features.camps.methods import sides
 from polardash.features.camps.methods.followership import PAPER_OUTLETS, Followership
 from polardash.features.camps.methods.sides import Source
 from polardash.features.camps.methods.support import DIVIDED
 from polardash.features.camps.network_stages import Division, FollowDivision, NetworkSides, no_sides
-from polardash.features.camps.sources import SharedLinks, named_poles
+from polardash.features.camps.source_stages import SharedLinks, named_poles
 from polardash.features.camps.text_stages import NO_EXAMPLES, TextRequest, TextSides
 from polardash.features.debates.stages import Debate
 from polardash.features.stance.placing import beside_others

@@ -10,9 +10,9 @@ from polardash.core.privacy import fixed_terms
 from polardash.core.settings import AUTO
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
-from polardash.features.camps.labels import GivenLabels
+from polardash.features.camps.label_stages import GivenLabels
 from polardash.features.camps.network_stages import NetworkSides
-from polardash.features.camps.sources import is_hashtag, named_poles
+from polardash.features.camps.source_stages import is_hashtag, named_poles
 from polardash.features.stance.placing import Examples, TextSides, from_examples, on_axis
 from polardash.features.stance.stages import Terms, TextAxes
 

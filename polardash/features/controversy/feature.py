@@ -29,5 +29,5 @@ FEATURE = Feature(
         ),
     ),
     records={"verdict": record},
-    options=("axes", "measures"),
+    options=("axes", "groups", "measures"),
 )

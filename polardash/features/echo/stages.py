@@ -11,7 +11,7 @@ from polardash.core.dataset import NONE, REPOST, Dataset
 from polardash.core.privacy import fixed_terms
 from polardash.core.stage import stage
 from polardash.errors import InputError, Unavailable
-from polardash.features.camps.sources import SharedLinks
+from polardash.features.camps.source_stages import SharedLinks
 from polardash.features.camps.stages import Scores
 from polardash.features.echo.methods import chambers
 from polardash.features.echo.methods.role_prediction import Accuracy, cross_validate

@@ -5,7 +5,7 @@ from polardash.core.feature import Feature
 from polardash.core.panel import HOW_POLARIZED, Page
 from polardash.core.settings import Settings
 from polardash.features.hostility.given_column import given_scores
-from polardash.features.hostility.measuring import WAY
+from polardash.features.hostility.hostile_counts import WAY
 from polardash.features.hostility.panels import by_camp, examples, splits, targets
 from polardash.features.hostility.signals import HOSTILITY
 from polardash.features.hostility.stages import LEXICON, MODEL

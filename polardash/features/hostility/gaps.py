@@ -9,7 +9,7 @@ from polardash.core.memoize import per_view
 from polardash.core.study import Study
 from polardash.errors import PolardashError
 from polardash.features.camps.camp_counts import Camp, camp_noun, shown_camps
-from polardash.features.hostility.measuring import exchanges, hostile_shares, measured
+from polardash.features.hostility.hostile_counts import exchanges, hostile_shares, measured
 from polardash.features.hostility.stages import LEXICON
 from polardash.methods.shares import Shares
 

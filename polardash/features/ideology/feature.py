@@ -23,5 +23,5 @@ FEATURE = Feature(
     ),
     tables={"ideology": ideology_rows},
     signals=(GROUP,),
-    options=("groups", "ideology_from", "region"),
+    options=("ideology_from", "region", "share_of"),
 )

@@ -18,5 +18,5 @@ FEATURE = Feature(
             more=(leaders.community_reach, distributions.hub_distribution),
         ),
     ),
-    options=("account", "count", "find", "rank"),
+    options=("account", "find", "rank"),
 )

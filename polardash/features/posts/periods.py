@@ -1,13 +1,12 @@
 """Some posts cut into a few calendar periods, each with its name and its filter."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from itertools import pairwise
 
 import numpy as np
 
 from polardash.core.dataset import NO_TIME
-from polardash.core.dates import Dates
+from polardash.core.stretches import spell_stretch, stretch_filter
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.methods.windows import calendar_windows, main_span, suitable_unit
@@ -43,17 +42,11 @@ def periods_of(study: Study, posts: np.ndarray, most: int) -> Periods:
     edges = np.r_[windows.edges[:-1:step][:count], windows.edges[-1]]
     # Within the filter's own dates, so that a period's link opens no post that it did not count.
     edges = np.clip(edges, study.scope.dates.start, study.scope.dates.stop)
-    moments = [data.local(edge) for edge in edges]
-    spans = []
-    for start, stop in pairwise(moments):
-        if start.hour or start.minute or stop.hour or stop.minute:
-            spans.append(Dates(start, stop, data.facts.timezone))
-        else:
-            spans.append(Dates(start.date(), stop.date() - timedelta(1), data.facts.timezone))
+    stretches = list(pairwise(edges.tolist()))
     return Periods(
         np.minimum(windows.of(times) // step, count - 1),
-        [moment.isoformat() for moment in moments[:-1]],
+        [data.local(start).isoformat() for start, _ in stretches],
         [f"{data.local(middle):%Y-%m-%d %H:%M:%S}" for middle in (edges[:-1] + edges[1:]) // 2],
-        [span.describe() for span in spans],
-        [{"from": str(span.first), "to": str(span.last)} for span in spans],
+        [spell_stretch(data, *ends) for ends in stretches],
+        [stretch_filter(data, *ends) for ends in stretches],
     )

@@ -11,6 +11,7 @@ from polardash.core.memoize import per_view
 from polardash.core.panel import DateRanges
 from polardash.core.selected import selected_accounts
 from polardash.core.selection import DATES
+from polardash.core.stretches import spell_stretch
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.stages import scores
@@ -25,7 +26,6 @@ from polardash.features.switchers.stages import (
     side_switching,
 )
 from polardash.features.ties.degrees import tie_noun
-from polardash.features.timeline.calendar import spell_stretch
 from polardash.features.timeline.volume import shown_span
 from polardash.methods.windows import DAY, day_start
 

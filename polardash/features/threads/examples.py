@@ -8,7 +8,7 @@ from polardash.core.dataset import account_key
 from polardash.core.panel import Action, Search
 from polardash.core.study import Study
 from polardash.errors import InputError, Unavailable
-from polardash.features.camps.sources import is_hashtag
+from polardash.features.camps.source_stages import is_hashtag
 from polardash.features.camps.text_stages import EXAMPLE_SIDES
 from polardash.features.text.stages import terms
 

@@ -1,7 +1,7 @@
 """Windows as a reader sees them: their names, links and time axis, and bars of counts by camp."""
 
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -11,48 +11,13 @@ import pandas as pd
 
 from polardash.charts.plots import Chart, Figure, axis, hover
 from polardash.charts.wording import counted, sentence
-from polardash.core.dataset import Dataset
 from polardash.core.dates import Dates, spell
+from polardash.core.stretches import spell_stretch, starts_a_day, stretch_link
 from polardash.core.study import Study
 from polardash.features.camps.camp_counts import camps_and_rest
 from polardash.methods.windows import DAY, Windows
 
 _MOST_BARS_WITH_GAPS = 200
-
-
-def spell_stretch(data: Dataset, start: int, stop: int) -> str:
-    """From one second up to another, with times of day unless these are whole days."""
-    first, last, end = data.local(start), data.local(stop - 1).date(), data.local(stop)
-    if _starts_a_day(data, start) and _starts_a_day(data, stop):
-        if first.date() == last:
-            return spell(last)
-        if first.year != last.year:
-            return f"{spell(first.date())} to {spell(last)}"
-        month = "" if first.month == last.month else f" {first:%b}"
-        return f"{first.day}{month} to {spell(last)}"
-    clock = "midnight" if end.time() == time.min else f"{end:%H:%M}"
-    ending = clock if first.date() == last else f"{spell(last)}, {clock}"
-    return f"{spell(first.date())}, {first:%H:%M} to {ending}"
-
-
-def stretch_link(study: Study, start: int, stop: int, page: str | None = None, **more: str) -> str:
-    """A link that filters to exactly this stretch."""
-    data = study.data
-
-    def end(second: int, inside: int) -> str:
-        if _starts_a_day(data, second):
-            return data.local(inside).date().isoformat()
-        moment = data.local(second)
-        # The hour that repeats when summer time ends needs its offset.
-        moment = moment if moment.fold else moment.replace(tzinfo=None)
-        return moment.isoformat(timespec="seconds" if moment.second else "minutes")
-
-    ends = {"from": end(start, start), "to": end(stop, stop - 1)}
-    return study.selection.link(page, **ends, **more)
-
-
-def _starts_a_day(data: Dataset, second: int) -> bool:
-    return data.local(second).date() != data.local(second - 1).date()
 
 
 @dataclass(frozen=True)
@@ -113,7 +78,7 @@ class Calendar:
 
     def table(self, columns: dict[str, Any]) -> pd.DataFrame:
         data, edges = self.study.data, self.edges[:-1]
-        by_clock = self.windows.within_a_day or not _starts_a_day(data, edges[0])
+        by_clock = self.windows.within_a_day or not starts_a_day(data, edges[0])
         starts = [s.isoformat() if by_clock else s.date() for s in map(data.local, edges)]
         return pd.DataFrame({self.unit: starts} | columns)
 

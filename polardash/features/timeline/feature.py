@@ -35,5 +35,5 @@ FEATURE = Feature(
         ),
     ),
     tables={"windows": series.window_rows, "spikes": spike_contents.spike_rows},
-    options=("drift", "spike"),
+    options=("count", "drift", "spike"),
 )

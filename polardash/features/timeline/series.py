@@ -17,7 +17,7 @@ from polardash.features.controversy.methods.band import compare
 from polardash.features.controversy.methods.estimate import Estimate
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.timeline.calendar import Calendar
-from polardash.features.timeline.frame import frame_of, measured
+from polardash.features.timeline.measured_windows import frame_of, measured
 from polardash.features.timeline.stages import window_controversy, window_measures
 
 

@@ -2,7 +2,7 @@
 
 from polardash.core.feature import Feature
 from polardash.core.panel import ABOUT_WHAT, Page
-from polardash.features.camps.sources import find_accounts
+from polardash.features.camps.source_stages import find_accounts
 from polardash.features.topics.editing import edit
 from polardash.features.topics.panels import (
     bridging,
@@ -39,7 +39,7 @@ FEATURE = Feature(
     ),
     tables={"topics": listing.topic_rows},
     signals=(TOPIC,),
-    options=("aggregate", "share_of", "topics_by", "topics_as", "map_colour", "near"),
+    options=("aggregate", "topics_by", "topics_as", "map_colour", "near"),
     edits={"topics": edit},
     check=lambda data, settings: find_accounts(data, settings.leaders, "Leaders"),
 )

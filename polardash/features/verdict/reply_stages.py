@@ -9,7 +9,7 @@ from polardash.core.privacy import fixed_terms
 from polardash.core.scope import Scope
 from polardash.core.stage import stage
 from polardash.errors import Unavailable
-from polardash.features.camps.labels import GivenLabels
+from polardash.features.camps.label_stages import GivenLabels
 from polardash.features.camps.methods.separation import Separation
 from polardash.features.camps.stages import Scores
 from polardash.features.debates.methods import pattern as patterns

@@ -11,7 +11,7 @@ from polardash.core.settings import RELATIONS
 from polardash.core.stage import stage
 from polardash.errors import InputError, Unavailable
 from polardash.features.camps.camp_stages import AccountCamps
-from polardash.features.camps.labels import GivenLabels
+from polardash.features.camps.label_stages import GivenLabels
 from polardash.features.camps.methods.model import divide
 from polardash.features.camps.methods.support import DIVIDED
 from polardash.features.camps.network_stages import Division

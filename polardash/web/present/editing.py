@@ -129,7 +129,9 @@ def _name(story: Story, view: View, form: Form) -> str:
     others = [label for code, label in enumerate(labels) if code != number]
     if group.name and group.name in (*_TAKEN_COLUMNS, f"No {kind}", *others):
         raise InputError(f"“{group.name}” is in use. Choose another name for this {kind}.")
-    story.names = [one for one in story.names if one is not old] + [group] * bool(group.name)
+    story.names = [one for one in story.names if one is not old]
+    if group.name:
+        story.names.append(group)
     return "Name saved." if group.name else "Name removed."
 
 

@@ -1,4 +1,7 @@
-"""A position from whom an account follows."""
+"""A position from whom an account follows.
+
+By principal components of a few outlets' followers (Tien et al.), or by correspondence analysis.
+"""
 
 from dataclasses import dataclass
 

@@ -20,7 +20,7 @@ from polardash.features.camps.camp_stages import account_camps
 from polardash.features.camps.evidence_notes import evidence_sentence
 from polardash.features.camps.methods.sides import Source, agreement
 from polardash.features.camps.side_names import sides_of
-from polardash.features.camps.sources import follow_scores
+from polardash.features.camps.source_stages import follow_scores
 from polardash.features.camps.stages import Scores, scores
 
 _BINS_PER_SIDE = 20

@@ -1,4 +1,9 @@
-"""A score beside the scores that chance gives."""
+"""A score beside the scores that chance gives.
+
+>>> found = compare("rwc", Estimate(0.8, 0.0), np.array([0.1, 0.2, 0.3]))
+>>> round(found.excess, 2), round(found.null_high, 2)
+(0.6, 0.7)
+"""
 
 from dataclasses import dataclass
 

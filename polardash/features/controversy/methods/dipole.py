@@ -1,6 +1,12 @@
 """The dipole moment (MBLB): spread two opinions from each side's hubs, and see where they rest.
 
 As in Garimella et al., Quantifying Controversy on Social Media (arXiv 1507.05224).
+
+On a path of four, the two inner accounts are the hubs, and each wins its neighbour over:
+
+>>> path = sparse.csr_array(np.eye(4, k=1) + np.eye(4, k=-1))
+>>> round(dipole_moment(path, np.arange(4) < 2), 2)
+1.0
 """
 
 import numpy as np

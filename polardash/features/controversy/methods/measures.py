@@ -1,4 +1,7 @@
-"""The structural measures under one signature, so that any can run on a graph or a null draw."""
+"""The structural measures under one signature, so that any can run on a graph or a null draw.
+
+They are those of Garimella et al. (arXiv 1507.05224) and of Salloum et al. (arXiv 2101.07009).
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -11,8 +11,8 @@ from polardash.core.selection import LEAVE_OUT
 from polardash.core.settings import COORDINATION_EVIDENCE
 from polardash.core.study import Study
 from polardash.features.coordination import evidence, wording
-from polardash.features.coordination.chosen import (
-    camp_of,
+from polardash.features.coordination.chosen_groups import (
+    camp_cell,
     group_link,
     selected_evidence,
     shown_groups,
@@ -111,7 +111,7 @@ def _table(study: Study, numbers: np.ndarray) -> pd.DataFrame:
         kinds = shared.kind.value_counts().index
         rows.append(
             (
-                *(one, names[one], len(members), camp_of(study, members).text),
+                *(one, names[one], len(members), camp_cell(study, members).text),
                 listing([wording.KINDS[kind] for kind in kinds]),
                 *(shared.action.nunique(), evidence.pushed(study, shared)),
                 wording.why(groups.reasons[one - 1][0], kinds),
@@ -129,7 +129,7 @@ def _row(study: Study, every: Study, row: dict) -> list[Cell]:
         Cell(
             number(row["accounts"]), group_link(study, one, "group_members", open="group_members")
         ),
-        camp_of(every, every.get(coordination).groups.members(one)),
+        camp_cell(every, every.get(coordination).groups.members(one)),
         Cell(sentence(row["evidence"])),
         Cell(number(row["actions"]), group_link(study, one, "group_actions", open="group_actions")),
         Cell(row["pushed"], every.selection.link("posts", **{GROUP.name: one})),

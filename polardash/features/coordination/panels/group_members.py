@@ -11,7 +11,7 @@ from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.features.camps.accounts import account_cell, account_column
 from polardash.features.coordination import evidence
-from polardash.features.coordination.chosen import chosen_group
+from polardash.features.coordination.chosen_groups import chosen_group
 from polardash.features.coordination.exports import member_rows, named_ties
 
 _MOST_NODES, _TIES_PER_NODE = 60, 4

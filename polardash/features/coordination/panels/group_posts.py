@@ -16,7 +16,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.accounts import account_cell
 from polardash.features.coordination import evidence, wording
-from polardash.features.coordination.chosen import Chosen, chosen_group, group_link
+from polardash.features.coordination.chosen_groups import Chosen, chosen_group, group_link
 from polardash.features.coordination.methods.actions import LINKS, REPLIES, REPOSTS, RING, TEXTS
 
 _DEEDS = {

@@ -10,7 +10,7 @@ from polardash.core.dataset import NO_TIME
 from polardash.core.panel import Action, Answer, Search, panel
 from polardash.core.study import Study
 from polardash.features.coordination import evidence, marks, wording
-from polardash.features.coordination.chosen import Chosen, chosen_group, group_link
+from polardash.features.coordination.chosen_groups import Chosen, chosen_group, group_link
 from polardash.features.coordination.stages import coordination, group_standing
 
 _MOST_MEMBERS, _MOST_POINTS = 25, 1500

@@ -1,4 +1,9 @@
-"""From single replies to pairs of accounts, which are the units of evidence in a debate."""
+"""From single replies to pairs of accounts, which are the units of evidence in a debate.
+
+>>> keys = pair_keys(np.array([1, 2, 1]), np.array([2, 1, 3]))
+>>> (keys == keys[0]).tolist()
+[True, True, False]
+"""
 
 from dataclasses import dataclass
 

@@ -12,7 +12,7 @@ from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import camp_noun
 from polardash.features.camps.camp_names import camps_of
 from polardash.features.hostility.gaps import LESS, MORE, camp_gaps, camp_shares, gap_sentence
-from polardash.features.hostility.measuring import (
+from polardash.features.hostility.hostile_counts import (
     WAY,
     adjective,
     basis,

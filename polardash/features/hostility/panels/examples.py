@@ -10,7 +10,7 @@ from polardash.core.panel import Answer, Choice, Search, panel
 from polardash.core.study import Study
 from polardash.errors import InputError, Unavailable
 from polardash.features.camps.camp_names import camps_of
-from polardash.features.hostility.measuring import (
+from polardash.features.hostility.hostile_counts import (
     WAY,
     Exchanges,
     adjective,

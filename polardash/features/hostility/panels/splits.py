@@ -13,7 +13,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.camp_counts import camp_noun
 from polardash.features.hostility.gaps import gap_sentence
-from polardash.features.hostility.measuring import (
+from polardash.features.hostility.hostile_counts import (
     adjective,
     basis,
     exchanges,

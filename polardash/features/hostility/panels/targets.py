@@ -11,7 +11,7 @@ from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.camps.accounts import account_column
-from polardash.features.hostility.measuring import (
+from polardash.features.hostility.hostile_counts import (
     adjective,
     basis,
     exchanges,

@@ -1,4 +1,4 @@
-"""Ways to score accounts from labelled ones.
+"""Ways to score accounts from labelled ones, after Rao et al.
 
 A method takes a label per account (−1, +1, or 0 for none) and the accounts to score. It gives the
 log-odds of +1 for each of those, or NaN where it has nothing to go on. Accounts that posted alike

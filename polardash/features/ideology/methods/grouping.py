@@ -1,4 +1,9 @@
-"""Rao et al.'s six groups: pro- or anti-science, by left, moderate or right."""
+"""Rao et al.'s six groups: pro- or anti-science, by left, moderate or right.
+
+>>> group, names = groups({"science": np.array([1, -1]), "political": np.array([-1, 1])}, 2)
+>>> [names[number] for number in group]
+['Pro-science left', 'Anti-science right']
+"""
 
 from itertools import product
 

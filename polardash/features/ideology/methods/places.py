@@ -1,4 +1,9 @@
-"""Which US state a column's value or a profile's location names, if it names exactly one."""
+"""Which US state a column's value or a profile's location names, if it names exactly one.
+
+>>> places = Gazetteer([State("TX", "Texas", 0, 0, cities=[], namesakes=[])])
+>>> places.location("Austin, TX"), places.location("Texas / Paris")
+(0, -1)
+"""
 
 import re
 from collections.abc import Iterable

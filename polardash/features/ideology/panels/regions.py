@@ -198,7 +198,8 @@ def state_map(study: Study) -> Answer:
         "showlegend": False,
     }
     basis = f"{counted(table.accounts.sum(), 'account')}, placed by {wording.quoted(found.columns)}"
-    basis += f" · * fewer than {FEW_ACCOUNTS}" * bool(table.few_accounts.any())
+    if table.few_accounts.any():
+        basis += f" · * fewer than {FEW_ACCOUNTS}"
     basis += wording.without_small(study.smallest_group)
     finding = _finding(table, trait.phrase, "state")
     return Answer(
@@ -246,7 +247,9 @@ def region_ranking(study: Study) -> Answer:
         trace["customdata"] = [
             study.selection.link(**{ATTRIBUTE_PREFIX + column: n}) for n in shown.region
         ]
-    ticks = [plain(row.region[:24]) + "*" * row.few_accounts for row in shown.itertuples()]
+    ticks = [
+        plain(row.region[:24]) + ("*" if row.few_accounts else "") for row in shown.itertuples()
+    ]
     label = plain(trait.choice.options[trait.choice.of(study)])
     overall = float(np.average(table.share, weights=table.accounts))
     layout = {
@@ -258,7 +261,8 @@ def region_ranking(study: Study) -> Answer:
         f"{len(shown)} of {counted(len(table), 'region')} · "
         f"{counted(table.accounts.sum(), 'account')}"
     )
-    basis += f" · * fewer than {FEW_ACCOUNTS}" * bool(shown.few_accounts.any())
+    if shown.few_accounts.any():
+        basis += f" · * fewer than {FEW_ACCOUNTS}"
     basis += wording.without_small(study.smallest_group)
     chart = Chart([trace], layout, 90 + 19 * max(len(shown), 4))
     finding = _finding(table, trait.phrase, "region")

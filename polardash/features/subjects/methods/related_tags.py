@@ -1,4 +1,9 @@
-"""Hashtags that are about the same thing as a given one (Garimella et al.)."""
+"""Hashtags that are about the same thing as a given one (Garimella et al.).
+
+>>> tags = sparse.csr_array([[1.0, 0, 1], [0, 1, 0]])
+>>> int(related_tags(tags, words=sparse.csr_array(np.eye(2)))[0][0, 0])
+2
+"""
 
 import numpy as np
 from scipy import sparse

@@ -1,4 +1,9 @@
-"""A rate of switching beside the rates that the same rule finds once time is shuffled."""
+"""A rate of switching beside the rates that the same rule finds once time is shuffled.
+
+>>> rate = against_many(switched=20, judged=100, draws=np.full(199, 5))
+>>> rate.observed, rate.noise, rate.is_real
+(0.2, 0.05, True)
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,7 @@
-"""Random-walk controversy per window against fixed sides, and the null to read it against."""
+"""Random-walk controversy per window against fixed sides, and the null to read it against.
+
+The measure and the fixed sides are those of Garimella et al.'s study of collective attention.
+"""
 
 import numpy as np
 from scipy import sparse

@@ -7,14 +7,10 @@ from polardash.charts.plots import Chart, Figure, hover
 from polardash.charts.wording import counted, listing, sentence
 from polardash.core.grids import top
 from polardash.core.panel import Answer, Choice, panel
+from polardash.core.stretches import spell_stretch, stretch_link
 from polardash.core.study import Study
 from polardash.features.timeline import spike_search, volume
-from polardash.features.timeline.calendar import (
-    camp_bars,
-    camp_columns,
-    spell_stretch,
-    stretch_link,
-)
+from polardash.features.timeline.calendar import camp_bars, camp_columns
 from polardash.features.timeline.methods.spikes import FEWEST_CYCLES
 from polardash.features.timeline.span import time_span
 from polardash.features.timeline.spike_search import Spike, shown_spikes

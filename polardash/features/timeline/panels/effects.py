@@ -8,7 +8,7 @@ from polardash.charts.wording import counted, listing
 from polardash.core.panel import Answer, panel
 from polardash.core.study import Study
 from polardash.errors import Unavailable
-from polardash.features.timeline.frame import frame_of
+from polardash.features.timeline.measured_windows import frame_of
 from polardash.features.timeline.methods.association import (
     FALSE_DISCOVERIES,
     FEWEST_WINDOWS,

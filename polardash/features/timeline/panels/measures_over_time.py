@@ -10,7 +10,7 @@ from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.ties.degrees import tie_noun
 from polardash.features.timeline import series
-from polardash.features.timeline.frame import Frame, frame_of, measured
+from polardash.features.timeline.measured_windows import Frame, frame_of, measured
 from polardash.features.timeline.methods.structure import MOST_TRADED
 from polardash.features.timeline.methods.window_controversy import FEWEST_TIES_PER_SIDE
 from polardash.features.timeline.panels.effects import directions, tests_against

@@ -11,6 +11,7 @@ from polardash.charts.wording import counted, quoted
 from polardash.core.grids import top
 from polardash.core.memoize import per_view
 from polardash.core.panel import Answer, Choice, panel
+from polardash.core.stretches import spell_stretch, stretch_link
 from polardash.core.study import Study
 from polardash.errors import Unavailable
 from polardash.features.posts.text_list import post_list
@@ -18,7 +19,6 @@ from polardash.features.text.keyword_filter import KEYWORDS
 from polardash.features.text.stages import terms, word_kinds
 from polardash.features.text.word_kinds import HASHTAG, WORD
 from polardash.features.timeline import spike_search, volume
-from polardash.features.timeline.calendar import spell_stretch, stretch_link
 from polardash.features.timeline.methods.spikes import FEWEST_WINDOWS
 from polardash.features.timeline.panels.attention import BUSIEST, multiple
 from polardash.features.timeline.spike_search import Spike, shown_spikes

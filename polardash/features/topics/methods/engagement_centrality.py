@@ -1,4 +1,8 @@
-"""Raymond's topic centrality, on the graph of leaders, their messages and who reposts them."""
+"""Raymond's topic centrality, on the graph of leaders, their messages and who reposts them.
+
+>>> topic_z(np.array([3.0, 3, 1, 1]), np.array([0, 0, 1, 1]), 2).tolist()
+[1.0, -1.0]
+"""
 
 import numpy as np
 from scipy import sparse

@@ -9,7 +9,7 @@ from polardash.core.privacy import fixed_terms
 from polardash.core.settings import Settings
 from polardash.core.stage import stage
 from polardash.errors import InputError, Unavailable
-from polardash.features.camps.labels import GivenLabels, given_labels
+from polardash.features.camps.label_stages import GivenLabels, given_labels
 from polardash.features.camps.methods.followership import Followership, followership
 from polardash.features.text.methods.links import LinkSums, link_sums
 from polardash.features.text.stages import TextSites

@@ -89,7 +89,7 @@ def _surest_member(study: Study, number: int) -> str:
     return study.data.names(posts_of(study, number).account.value_counts().index[:1].to_numpy())[0]
 
 
-def camp_of(study: Study, members: np.ndarray) -> Cell:
+def camp_cell(study: Study, members: np.ndarray) -> Cell:
     """The camp that most members are in, with its share unless that is nearly all."""
     found, names = study.optional(account_camps), camps_of(study)
     counts = np.bincount(found.camp[members]) if found else np.zeros(1, int)
