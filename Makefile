@@ -18,6 +18,7 @@ lint: .venv/.installed-dev
 .venv/.installed: requirements.txt pyproject.toml
 	@sh .ci/make-venv $(PYTHON)
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q polardash
 	touch $@
 
 .venv/.installed-dev: .venv/.installed requirements-dev.txt

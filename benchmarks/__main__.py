@@ -1,6 +1,7 @@
 """Run the benchmarks: each module here that has a `run(bench)`, at each size asked for."""
 
 import argparse
+from compileall import compile_dir
 from concurrent.futures import ProcessPoolExecutor
 from itertools import pairwise
 from multiprocessing import get_context
@@ -35,6 +36,8 @@ if __name__ == "__main__":
     parser.add_argument("--size", nargs="+", default=["event"], choices=[*POSTS, "congress"])
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
+    # As an install does. A checkout may otherwise be compiled anew by every command.
+    compile_dir(Path(__file__).parents[1] / "polardash", quiet=1)
     with TemporaryDirectory() as scratch:
         plant(Path(scratch, "event", "data"), "event", arguments.seed)
         baseline = run_baseline(Path(scratch, "event", "data"))

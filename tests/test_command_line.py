@@ -40,7 +40,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(command, write, home):
     message = command(
         "import", "town", EXAMPLES / "posts.csv", "--follows", follows, fails=True
     ).stderr
-    assert message.splitlines()[-1].startswith("Error: follows.csv needs a header row")
+    assert message.splitlines()[-2].startswith("Error: follows.csv needs a header row")
     assert not home.exists()
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from polardash.cli.arrow_alone import start_arrow_alone
 from polardash.cli.shared import changed_settings, open_workspace, running_study, settings_options
 from polardash.errors import Unavailable
 
@@ -15,6 +16,8 @@ from polardash.errors import Unavailable
 @settings_options
 def analyze(name: str, core: bool, everything: bool, **options: Any) -> None:
     """Compute what the pages show. Settings given here are kept."""
+    if core and all(value is None for value in options.values()):
+        start_arrow_alone()
     from polardash.core_study import CORE
     from polardash.features.camps.stages import scores
     from polardash.features.communities.stages import communities

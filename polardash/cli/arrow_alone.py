@@ -14,7 +14,7 @@ class _NoPandas(MetaPathFinder):
 def start_arrow_alone() -> None:
     """pyarrow looks for pandas once, at its first Python value, to recognise a Series later.
 
-    A command that reads files passes it none. Whatever needs pandas itself can still import it.
+    Reading files and the core study pass it none. Whatever needs pandas itself can still import it.
     """
     import pyarrow as pa
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -75,8 +74,11 @@ class Signal(Filter):
         """The value of each of these posts. An account's goes to all that it posts."""
         return self._per_post(study, self.of_level(study), rows)
 
-    def column(self, study: "Study", rows: np.ndarray) -> Any:
+    def column(self, study: "Study", rows: np.ndarray) -> pa.Array:
         """These accounts' or posts' values, for a table."""
+        return pa.array(self._of_rows(study, rows))
+
+    def _of_rows(self, study: "Study", rows: np.ndarray) -> np.ndarray:
         return self.of_level(study)[rows] if self.level == "account" else self.of_posts(study, rows)
 
     def source(self, study: "Study") -> Any:
@@ -203,12 +205,12 @@ class Category(Signal):
             return f"{self.noun} {', '.join(map(str, codes))}"
         return " or ".join(self._in_words(code, labels[code]) for code in codes)
 
-    def column(self, study: "Study", rows: np.ndarray) -> Any:
-        codes = super().column(study, rows).astype(np.int64)
+    def column(self, study: "Study", rows: np.ndarray) -> pa.Array:
+        codes = self._of_rows(study, rows).astype(np.int64)
         if self.export_as == "number":
-            return pd.arrays.IntegerArray(codes, codes == 0)
+            return pa.array(codes, mask=codes == 0)
         texts = self._keys(study) if self.export_as == "key" else pa.array(self.labels(study))
-        return pd.array(texts.take(pa.array(codes, mask=codes == 0)), dtype="str")
+        return texts.take(pa.array(codes, mask=codes == 0))
 
     def _in_words(self, code: int, label: str) -> str:
         if not code:

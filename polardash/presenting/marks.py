@@ -121,9 +121,9 @@ class Marker:
 
     def _singles_out(self, named: np.ndarray) -> bool:
         attention, is_public = self._attention[named], self._public.accounts[named]
-        if 2 * attention.max(initial=0) > attention.sum():
-            return not is_public[attention.argmax()]
-        return len(attention) < SMALLEST_GROUP and not is_public.all()
+        if is_public.all() or 2 * attention[is_public].sum() > attention.sum():
+            return False
+        return len(attention) < SMALLEST_GROUP or bool(2 * attention.max() > attention.sum())
 
     def _named(self, word: str) -> np.ndarray:
         """The accounts whose handle or display name has the word."""

@@ -24,7 +24,7 @@ from polardash.report.pictures import paint
 from polardash.report.type_sizes import fitted, height_of
 
 _WIDTH, _HEIGHT, _MARGIN, _TOP = 13.333, 7.5, 0.6, 1.9
-_BOTTOM, _TALLEST_NOTE = 7.0, 1.9
+_BOTTOM, _USUAL_NOTE, _TALLEST_NOTE = 7.0, 1.6, 2.6
 _INNER = _WIDTH - 2 * _MARGIN
 _TITLE_LAYOUT, _HEADLINE_LAYOUT = 0, 5
 _PIXELS_PER_INCH, _MOST_ROWS, _MOST_POSTS = 96, 10, 3
@@ -91,7 +91,11 @@ def slide_deck(shown: Presentation, everything: bool = False) -> bytes:
 
 def _body_height(finding: Finding) -> float:
     note = finding.slide.note
-    return _BOTTOM - _TOP - (min(height_of(note, 18, _INNER), _TALLEST_NOTE) + 0.05 if note else 0)
+    if not note:
+        return _BOTTOM - _TOP
+    # A long note gets smaller type first, and more of the slide only then.
+    needed = max(min(height_of(note, 18, _INNER), _USUAL_NOTE), height_of(note, SMALLEST, _INNER))
+    return _BOTTOM - _TOP - min(needed, _TALLEST_NOTE) - 0.05
 
 
 def _figure(finding: Finding) -> dict[str, Any]:

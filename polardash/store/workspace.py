@@ -199,6 +199,8 @@ class Workspace:
 
     def remove(self, name: str) -> None:
         self._existing(name)
+        if self.only:
+            raise InputError("This dashboard serves chosen data sets, so it cannot remove one.")
         with self._changing():
             shutil.rmtree(self._existing(name).rename(passing_folder(self._datasets, "removed")))
 

@@ -29,7 +29,7 @@ def create_app(library: Library, access: Access | None = None, redis_url: str = 
         suppress_callback_exceptions=True,
     )
     # Brotli at this level brings a first visit from 7 MB to under 2, in a fifth of a second.
-    app.server.config.update(COMPRESS_ALGORITHM=["br", "gzip"], COMPRESS_BR_LEVEL=5)
+    app.server.config.update(COMPRESS_ALGORITHM=["br", "gzip"], COMPRESS_BR_LEVEL=7)
     Compress(app.server)
     guard(app, access, library.editable)
     app.layout = _shell(library.editable)

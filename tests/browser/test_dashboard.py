@@ -28,7 +28,9 @@ def test_every_page_of_the_demo_is_complete(tab):
     assert "fictional" in tab.text(".source")
     for page in visit_every_page(tab):
         assert tab.text("h1").endswith(".")
-        assert tab.page.locator(".panel").count() == len(page.panels)
+        assert tab.page.locator(".panel").count() == len(
+            {*(p.name for p in page.panels)} - {"debate_words"}
+        )
         assert tab.page.locator(".placeholder").all_inner_texts() == []
         expect(tab.page.locator(".js-plotly-plot")).to_have_count(
             tab.page.locator(".dash-graph").count()

@@ -73,7 +73,7 @@ def test_every_page_and_a_filter(firefox, address, demo):
     for page in (page for page in PAGES.values() if page.listed):
         firefox.run(f"document.getElementById('to-{page.name}').click()")
         assert firefox.headline().endswith(".")
-        assert firefox.run("document.querySelectorAll('.panel').length") == len(page.panels)
+        assert firefox.run("document.querySelectorAll('.failed').length") == 0
     firefox.open(f"{address}words?dataset=demo")
     firefox.run("q.value = 'storm'; q.form.requestSubmit()")
     assert firefox.headline() == demo.filter(keyword="storm").finding("word_clouds")

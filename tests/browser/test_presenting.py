@@ -31,7 +31,7 @@ def test_rename_filter_pin_present_and_export(tab, browser, congress, served_hom
     for page, panel in (
         ("influence?community=1", "leaderboard"),
         ("overview?q=vote", "glance"),
-        ("scores?", "mixing_matrix"),
+        ("scores?open=mixing_matrix", "mixing_matrix"),
     ):
         findings.append(tab.open(f"{page}&dataset=congress").text(f"#{panel} .finding"))
         tab.page.click(f"#{panel} [data-action=pin]")

@@ -8,7 +8,7 @@ def test_a_topic_and_a_group_follow_the_reader(tab):
     tab.click("a[href^='ideology']")
     assert "topic=1" in tab.url and "group=anti-science-right" in tab.url
     assert "topic 1 (Weather)" in tab.text(".chips")
-    assert "anti-science right group" in tab.text("#state_map .basis").lower()
+    assert "anti-science right" in tab.text("#state_map .basis").lower()
 
 
 def test_topics_are_renamed_merged_and_opened_from_the_map(tab):

@@ -42,6 +42,8 @@ ODD = {
     ),
     "markup in names": lambda: polardash.load(hostile()),
 }
+# It is no debate, and no post of it is labelled.
+SILENT_ON_THE_DEMO = {"debate_words", *(panel.name for panel in PAGES["labels"].every_panel)}
 FILTERS = [{}, {"side": "right"}, {"community": 2}, {"keyword": "zzzz"}, {"start": "2030-01-01"}]
 
 
@@ -77,7 +79,7 @@ def test_odd_data(case):
 def test_the_demo(demo, filters):
     silent = check_every_panel(demo.filter(**filters), demo.table("side_leaders").account[0])
     if not filters:
-        assert silent == {panel.name for panel in PAGES["labels"].every_panel}
+        assert silent == SILENT_ON_THE_DEMO
     elif "keyword" in filters or "start" in filters:
         assert {"glance", "leaderboard", "word_clouds", "communities"} <= silent
 

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 
 from polardash import catalog
-from polardash.catalog import PANELS, prepare_pages
+from polardash.catalog import PANELS
 from polardash.core.settings import Settings
 from polardash.core.stage import STAGES
 from polardash.core.study import Study
 from polardash.core_study import CORE
 from polardash.errors import PolardashError
 from polardash.features.communities.stages import sweep
+from polardash.preparing import prepare_pages
 from polardash.readers import read_dataset
 from polardash.store import results
 from polardash.store.story import Slide, editing_story, read_story

@@ -16,7 +16,7 @@ from polardash.report.downloads import export_file
 from polardash.store import story as storage
 from polardash.store.story import Slide, editing_story, read_story
 from polardash.store.studies import open_study
-from tests.core.test_panel_contract import HOSTILE, check_every_panel
+from tests.core.test_panel_contract import HOSTILE, SILENT_ON_THE_DEMO, check_every_panel
 from tests.support import page_text, written
 
 
@@ -64,7 +64,10 @@ def test_names_stay_text_in_every_panel(dashboard, workspace):
         assert rename(client, kind, 1, f"{HOSTILE} {kind}").status_code == 200
     conversation = polardash.Conversation(shown(workspace).study)
     assert f"{HOSTILE} side" in conversation.finding("score_distribution")
-    assert check_every_panel(conversation, conversation.table("side_leaders").account[0]) == set()
+    assert (
+        check_every_panel(conversation, conversation.table("side_leaders").account[0])
+        == SILENT_ON_THE_DEMO
+    )
     report = client.get("/share/html?names=real&scope=all").text
     assert HOSTILE not in report and "&lt;b&gt;x&lt;/b&gt;&lt;/script&gt; topic" in report
 

@@ -18,6 +18,8 @@ from polardash.features.communities.stages import communities
 from polardash.features.ties import stages as tie_stages
 from polardash.methods.graph import edge_ends
 
+_NULLABLE = {pa.int64(): pd.Int64Dtype()}
+
 
 def summary(study: Study) -> dict[str, Any]:
     """Of the whole data set, whatever the filter."""
@@ -100,7 +102,7 @@ def _with_signals(
             name = name.partition(".")[2]
             name = f"given_{name}" if name in table else name
         try:
-            table[name] = signal.column(study, rows)
+            table[name] = signal.column(study, rows).to_pandas(types_mapper=_NULLABLE.get)
         except Unavailable:
             table[name] = None
     return table

@@ -60,7 +60,8 @@ def test_congress_topics(congress):
     for subject in ({"mask", "covid"}, {"supreme", "barrett"}, {"ballot", "mail"}):
         assert any(subject <= words for words in topics), subject
     assert congress.table("topics").name.str.contains("Amy Coney Barrett").any()
-    assert "“health care”" in congress.finding("word_clouds")
+    assert "“Affordable Care Act”" in congress.finding("word_clouds")
+    assert "health care" in set(congress.table("word_clouds").word)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The words that set groups apart."""
 
 import numpy as np
+import pandas as pd
 
 from polardash.charts.drawings import Cell, Rankings
 from polardash.charts.labels import label_trace
@@ -169,7 +170,7 @@ def word_table(study: Study) -> Answer:
     leaning = dict(
         zip(
             page.word,
-            page.reindex(columns=["distinctive_of"]).distinctive_of.fillna(""),
+            page.get("distinctive_of", pd.Series("", page.index)).fillna(""),
             strict=True,
         )
     )
