@@ -132,12 +132,11 @@ class Marker:
         if (word.islower() and ordinary) or word.isdecimal():
             return named
         named |= np.asarray(pc.equal(data.keys, word.lower()))
-        if len(word) >= _SHORTEST_INSIDE:
-            # RepMaxineWaters has the part Waters. Inside a lower-case run only a rare word counts.
-            inside = re.escape(word.capitalize()) + r"(?:$|\P{Ll})"
-            if not (ordinary or word.islower()):
-                inside = f"(?i){re.escape(word)}"
-            named |= np.asarray(pc.match_substring_regex(data.handles, inside))
+        # RepMaxineWaters has the part Waters. Inside a lower-case run only a rare word counts.
+        inside = re.escape(word.capitalize()) + r"(?:$|\P{Ll})"
+        if len(word) >= _SHORTEST_INSIDE and not (ordinary or word.islower()):
+            inside = f"(?i){re.escape(word)}"
+        named |= np.asarray(pc.match_substring_regex(data.handles, inside))
         whole = rf"(?i)(?:^|[^\pL\pN]){re.escape(word)}(?:$|[^\pL\pN])"
         for column in naming_columns(data).values():
             has = pc.match_substring_regex(column.dictionary, whole).take(column.indices)

@@ -28,7 +28,7 @@ _BOTTOM, _USUAL_NOTE, _TALLEST_NOTE = 7.0, 1.6, 2.6
 _INNER = _WIDTH - 2 * _MARGIN
 _TITLE_LAYOUT, _HEADLINE_LAYOUT = 0, 5
 _PIXELS_PER_INCH, _MOST_ROWS, _MOST_POSTS = 96, 10, 3
-_LONGEST_CELL, _LEAST_ROW = 36, 0.33
+_LONGEST_CELL, _LEAST_ROW, _TILE_HEIGHT = 36, 0.33, 2.4
 # A table style without fills or borders, by its id in Office.
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
@@ -115,12 +115,14 @@ def _figure(finding: Finding) -> dict[str, Any]:
 
 def _native(slide: Any, drawing: Any, height: float) -> None:
     if isinstance(drawing, Tiles):
-        _tiles(slide, drawing.tiles, _TOP + 1)
+        _tiles(slide, drawing.tiles, _TOP + (height - _TILE_HEIGHT) / 3)
     elif isinstance(drawing, Gauge):
         scale = " · ".join(drawing.marks.values())
         measure = replace(drawing.measure, note=f"{drawing.measure.note}\n{scale}".strip())
         _tiles(slide, [Tile(drawing.word, "Verdict"), measure], _TOP + 0.2)
-        _text(slide, _MARGIN, _TOP + 2.4, _INNER, height - 2.4, "\n".join(drawing.paragraphs), 18)
+        if (room := height - _TILE_HEIGHT) > _LEAST_ROW:
+            reasons = "\n".join(drawing.paragraphs)
+            _text(slide, _MARGIN, _TOP + _TILE_HEIGHT, _INNER, room, reasons, 18)
     elif isinstance(drawing, PostList):
         width = _INNER / _MOST_POSTS
         for place, post in enumerate(drawing.posts[:_MOST_POSTS]):

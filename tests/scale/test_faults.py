@@ -15,7 +15,7 @@ from polardash.core.study import Study
 from polardash.core_study import CORE
 from polardash.errors import PolardashError
 from polardash.features.communities.stages import sweep
-from polardash.preparing import prepare_pages
+from polardash.preparing import prepare_pages, were_prepared
 from polardash.readers import read_dataset
 from polardash.store import results
 from polardash.store.story import Slide, editing_story, read_story
@@ -29,9 +29,7 @@ from tests.support import EXAMPLES, ROOT, page_text, two_camps
 KILLED_AT_EACH_STAGE = """
 import os, signal, numpy
 from polardash.preparing import prepare_pages
-from polardash.core.study import Study
 from polardash.store.studies import open_study
-from polardash.core_study import CORE
 from polardash.store.workspace import Workspace
 import sknetwork, sklearn.ensemble
 
@@ -43,7 +41,7 @@ def save_one_then_die(file, **arrays):
 while not (child := os.fork()) or os.waitpid(child, 0)[1]:
     if not child:
         numpy.savez = save_one_then_die
-        prepare_pages(open_study(Workspace().entry("town")))
+        prepare_pages(open_study(Workspace().entry("town")), everything=True)
         os._exit(0)
     kills += 1
     assert kills < 300
@@ -74,7 +72,8 @@ def outcome(study):
 def test_a_kill_at_each_stage(entry):
     kills = subprocess.check_output([sys.executable, "-c", KILLED_AT_EACH_STAGE], cwd=ROOT)
     assert int(kills) > 20
-    assert outcome(replace(open_study(entry), computes=False)) == outcome(Study(entry.open()))
+    assert were_prepared(open_study(entry))
+    assert outcome(open_study(entry)) == outcome(Study(entry.open()))
     assert read_story(entry.folder).slides[0].note == "keep"
 
 
@@ -113,7 +112,7 @@ def test_two_analyses_at_once_compute_each_stage_once(entry):
 def test_a_failed_stage_stops_only_its_own_panels(entry, monkeypatch):
     monkeypatch.setitem(vars(STAGES["sweep"]), "run", lambda **_: 1 / 0)
     with pytest.raises(PolardashError, match="Sweeping the resolution failed: division by zero"):
-        prepare_pages(open_study(entry))
+        prepare_pages(open_study(entry), everything=True)
     assert PANELS["leaderboard"].answer(replace(open_study(entry), computes=False)).finding
     monkeypatch.undo()
     assert len(open_study(entry).get(sweep).resolution) == 12

@@ -1,9 +1,9 @@
 """Whether an account is coordinated, and in which group."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from polardash.core.signal import Category, Naming
 from polardash.core.study import Study
@@ -35,8 +35,8 @@ class _Coordinated(Category):
         words = {_ONLY: "coordinated accounts", _WITHOUT: "accounts that are not coordinated"}
         return " or ".join(words[code] for code in self._codes(study, asked))
 
-    def column(self, study: Study, rows: np.ndarray) -> Any:
-        return self.of_level(study)[rows] == _ONLY
+    def column(self, study: Study, rows: np.ndarray) -> pa.Array:
+        return pa.array(self.of_level(study)[rows] == _ONLY)
 
 
 @dataclass(frozen=True, kw_only=True)
