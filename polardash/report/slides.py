@@ -21,7 +21,7 @@ from polardash.presenting.presentation import Presentation
 from polardash.report.findings import Finding, story_findings
 from polardash.report.methods import overview_line
 from polardash.report.pictures import paint
-from polardash.report.type_sizes import fitted, height_of
+from polardash.report.type_sizes import SMALLEST, fitted, height_of
 
 _WIDTH, _HEIGHT, _MARGIN, _TOP = 13.333, 7.5, 0.6, 1.9
 _BOTTOM, _USUAL_NOTE, _TALLEST_NOTE = 7.0, 1.6, 2.6
