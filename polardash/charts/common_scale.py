@@ -13,9 +13,17 @@ _SMALLEST_BUBBLE = 4
 def on_one_scale(drawings: list[Drawing]) -> list[Drawing]:
     """Each draws its own largest value full size, so all but one shrink."""
     largest = list(map(_largest, drawings))
-    if not all(largest):
+    if not all(largest) or len({_bar_headings(one) for one in drawings}) > 1:
         return drawings
     return [_shrunk(one, own / max(largest)) for one, own in zip(drawings, largest, strict=True)]
+
+
+def _bar_headings(drawing: Drawing) -> frozenset[str]:
+    """A table may draw accounts in one view and posts in another."""
+    if not isinstance(drawing, Grid):
+        return frozenset()
+    cells = (pair for row in drawing.rows for pair in zip(drawing.headings, row, strict=True))
+    return frozenset(heading.text for heading, cell in cells if cell.value)
 
 
 def _largest(drawing: Drawing) -> float:
@@ -51,5 +59,8 @@ def _shrunk(drawing: Drawing, ratio: float) -> Drawing:
         nodes = [replace(node, size=float(diameter(node.size))) for node in drawing.nodes]
         return replace(drawing, nodes=nodes)
     if isinstance(drawing, Chart):
-        return replace(drawing, traces=list(map(bubbles, drawing.traces)))
+        phone = drawing.on_a_phone and replace(
+            drawing.on_a_phone, traces=list(map(bubbles, drawing.on_a_phone.traces))
+        )
+        return replace(drawing, traces=list(map(bubbles, drawing.traces)), on_a_phone=phone)
     return drawing

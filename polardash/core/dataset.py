@@ -146,7 +146,10 @@ class Dataset:
     @cached_property
     def texts(self) -> pa.Array:
         """The distinct texts. A repost shares its original's."""
-        return self.table("texts")["text"].combine_chunks()
+        texts = self.table("texts")["text"].combine_chunks()
+        if self.is_large:  # Arrow would keep the room of the parts.
+            pa.default_memory_pool().release_unused()
+        return texts
 
     @cached_property
     def handles(self) -> pa.Array:

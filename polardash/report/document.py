@@ -12,6 +12,7 @@ from polardash.charts.markup import drawing_html, environment
 from polardash.charts.plots import Chart
 from polardash.core.signal import Category, Option
 from polardash.errors import Unavailable
+from polardash.features.camps.evidence_notes import circular_words_note
 from polardash.features.communities.signals import COMMUNITY
 from polardash.features.topics.signals import TOPIC
 from polardash.presenting.presentation import Presentation
@@ -60,6 +61,7 @@ def html_report(shown: Presentation, everything: bool = False) -> bytes:
         shown=shown,
         overview=methods.overview_line(shown),
         summary=stated[:_SUMMARY_SENTENCES],
+        caveat=circular_words_note(shown.study),
         sections=sections,
         close_ups=[(label, parts) for label, parts in close_ups if parts],
         files=shown.study.data.facts.receipt["files"],

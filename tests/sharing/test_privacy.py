@@ -276,3 +276,9 @@ def test_a_pseudonymous_dashboard_and_its_slides_name_no_one(dashboard, workspac
     )
     assert quotations_in(" ".join(texts), workspace.entry("demo").open()) == set()
     assert client.post("/story/pin", data={"panel": "glance"}).status_code == 403
+
+
+def test_a_pinned_verdict_keeps_its_own_search_and_a_table_loses_its_typed_name(workspace):
+    shown = masked(workspace.entry("demo"))
+    slides = Slide("polarization", "find=own"), Slide("leaderboard", "find=Bright")
+    assert [shown.slide_view(slide).selection.get("find") for slide in slides] == ["own", ""]

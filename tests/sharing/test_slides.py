@@ -7,6 +7,7 @@ import pytest
 from PIL import ImageFont
 from pptx import Presentation as Deck
 
+from polardash.catalog import PANELS
 from polardash.charts.common_scale import on_one_scale
 from polardash.charts.drawings import Cell, Grid, Heading, Rankings
 from polardash.presenting.presentation import Presentation
@@ -65,3 +66,11 @@ def test_a_name_in_two_lists_gets_two_bars():
 def test_compared_bars_share_one_scale():
     grids = [Grid([Heading("n")], [[Cell(str(n), bar=1, value=n)]]) for n in (163, 1205)]
     assert [grid.rows[0][0].bar for grid in on_one_scale(grids)] == pytest.approx([163 / 1205, 1])
+
+
+@pytest.mark.parametrize("panel", ["communities", "community_diversity", "network_graph"])
+def test_a_smaller_view_is_drawn_smaller(demo, panel):
+    views = [demo.filter(start="2025-01-02", end=end)._study for end in ("2025-01-20", None)]
+    drawings = [PANELS[panel].answer(view).drawing for view in views]
+    smaller, larger = on_one_scale(drawings)
+    assert smaller != drawings[0] and larger.figure() == drawings[1].figure()

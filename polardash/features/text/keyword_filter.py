@@ -47,7 +47,7 @@ def _bare(text: str) -> str:
 
 KEYWORDS = _Keywords(
     name="q",
-    title="Keyword or #hashtag",
+    title="Keyword",
     level="text",
     stage=terms,
     keyword="keyword",

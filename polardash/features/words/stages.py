@@ -24,4 +24,4 @@ def word_counts(data: Dataset, terms: Terms, scores: Scores | None = None) -> Wo
     """Without sides, every account counts for the first."""
     side = scores.side if scores else np.full(data.account_count, -1, np.int8)
     copies = by_side(data.posts.text, side[data.posts.author], len(data.texts))[:, ::2]
-    return WordCounts((terms.counts.T @ copies).T.astype(np.int64), copies.T.copy())
+    return WordCounts(terms.weighted_uses(copies).T.copy(), copies.T.copy())

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 from scipy import stats
 
+from polardash.features.text.methods import tokens
 from polardash.features.text.methods.keywords import matching_texts
 from polardash.features.text.methods.links import resolve, site_name
 from polardash.features.text.methods.tokens import tokenise
@@ -101,3 +102,13 @@ def test_log_odds_by_hand():
 )
 def test_an_outlet_is_named_by_what_stands_before_the_public_suffix(domain, name):
     assert site_name(domain) == name
+
+
+def test_batches_and_cut_ends_change_no_count(monkeypatch):
+    texts = pa.array(["vote now, vote ear…", "", "vote for hea…", "now or never", "never ag…"])
+    weights = np.arange(10).reshape(5, 2)
+    monkeypatch.setattr(tokens, "BATCH_TEXTS", 2)
+    terms = tokens.tokenise(texts)
+    kept = " ".join(terms.spellings.take(terms.sequence).to_pylist())
+    assert kept == "vote now vote vote for now or never never"
+    assert (terms.weighted_uses(weights) == terms.counts.T @ weights).all()

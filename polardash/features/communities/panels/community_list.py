@@ -80,7 +80,9 @@ def _grid(study: Study, page: pd.DataFrame, table: pd.DataFrame, paging: Paging)
         if key != measure:
             return Column(key, key.capitalize(), minor=True)
         largest = max(table[key].max(), 1)
-        return Column(key, key.capitalize(), lambda n: Cell(wording.number(n), bar=n / largest))
+        return Column(
+            key, key.capitalize(), lambda n: Cell(wording.number(n), bar=n / largest, value=n)
+        )
 
     def top_hashtag(number: int) -> Cell | str:
         if pd.isna(tag := rows[number].top_hashtag):

@@ -207,6 +207,8 @@ def _bubbles(
         ranges = (x.low, x.high), (y.low, y.high)
         text = callouts(labels, *at, radius, ranges, (width, _PLOT_HEIGHT))
         traces = [circles, *legend, click_targets(*at, scale, links, notes)]
-        return Chart(traces, layout | {"annotations": text}, _HEIGHT)
+        return Chart(
+            traces, layout | {"annotations": text}, _HEIGHT, largest=float(size.max(initial=0))
+        )
 
     return replace(drawn(*_WIDE), on_a_phone=drawn(*_PHONE))

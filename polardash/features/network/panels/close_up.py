@@ -227,7 +227,16 @@ def network_graph(study: Study) -> Answer:
     legend = [Cell(row.camp, tone=row.tone) for row in keys.itertuples()]
     legend.sort(key=lambda entry: tones.index(entry.tone))
     edges = list(zip(source.tolist(), target.tolist(), strength.round(3).tolist(), strict=True))
-    drawing = Network(marks, edges, directed, legend, WIDTH, HEIGHT, _trail(study, level))
+    drawing = Network(
+        marks,
+        edges,
+        directed,
+        legend,
+        WIDTH,
+        HEIGHT,
+        _trail(study, level),
+        float(nodes["size"].max()),
+    )
     every = sparse.coo_array(level.weights if directed else np.triu(level.weights))
     names = nodes.name.to_numpy()
     table = pd.DataFrame(
@@ -273,7 +282,9 @@ def network_nodes(study: Study) -> Answer:
     columns = [
         text_column("name", "Name", cells.__getitem__),
         Column(
-            "size", level.unit, lambda value: Cell(number(value), bar=value / max(size.max(), 1))
+            "size",
+            level.unit,
+            lambda value: Cell(number(value), bar=value / max(size.max(), 1), value=value),
         ),
         Column("received", "Ties from the others", minor=True),
         Column("sent", "Ties to the others", minor=True),

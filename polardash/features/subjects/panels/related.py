@@ -55,7 +55,7 @@ def related_hashtags(study: Study) -> Answer:
         Column(
             "similarity",
             "Similarity",
-            lambda value: Cell(decimal(value), bar=value / table.similarity.max()),
+            lambda value: Cell(decimal(value), bar=value / table.similarity.max(), value=value),
         ),
         Column("texts", "Texts"),
     ]

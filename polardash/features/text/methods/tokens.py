@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,7 @@ from scipy import sparse
 from polardash.features.text.methods.breaking import APART, as_mask, break_runs
 from polardash.methods.counting import occurrences
 
-BATCH_TEXTS = 200_000
+BATCH_TEXTS = 120_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,18 @@ class Terms:
         """Texts × spellings, with an entry for every use."""
         parts = np.ones(len(self.sequence), np.int32), self.sequence.copy(), self.starts.copy()
         return sparse.csr_array(parts, (self.text_count, len(self.spellings)))
+
+    def weighted_uses(self, weights: np.ndarray) -> np.ndarray:
+        """Spellings × columns: their uses, if each text counts as often as a column says."""
+        uses = np.zeros((len(self.spellings), weights.shape[1]), np.int64)
+        # In parts, since `counts` is twice the size of the sequence.
+        for first in range(0, self.text_count, BATCH_TEXTS):
+            starts = self.starts[first : first + BATCH_TEXTS + 1]
+            spellings = self.sequence[starts[0] : starts[-1]]
+            parts = np.ones(len(spellings), np.int32), spellings, starts - starts[0]
+            counts = sparse.csc_array(parts, (len(self.spellings), len(starts) - 1))
+            uses += counts @ weights[first : first + BATCH_TEXTS]
+        return uses
 
     @cached_property
     def by_word(self) -> sparse.csr_array:
@@ -113,10 +126,8 @@ def tokenise(texts: pa.Array, mapper: Callable[..., Iterable] = map) -> Terms:
     # In place, because the sequence is the largest thing that the core study holds.
     for batch, number in zip(batches, numbers, strict=True):
         batch.sequence[:] = number[batch.sequence]
-    sequence, joints, sizes, trailing = (
-        np.concatenate([getattr(batch, name) for batch in batches])
-        for name in ("sequence", "joints", "sizes", "trailing")
-    )
+    sizes = np.concatenate([batch.sizes for batch in batches])
+    trailing = np.concatenate([batch.trailing for batch in batches])
     links, numbers = _numbered([batch.links for batch in batches])
     link_counts = sparse.vstack(
         [
@@ -125,7 +136,7 @@ def tokenise(texts: pa.Array, mapper: Callable[..., Iterable] = map) -> Terms:
         ],
         format="csr",
     )
-    del batches
+    sequence, joints = _in_one_piece(batches)
 
     folded = fold(spellings).dictionary_encode()
     order = pc.sort_indices(folded.dictionary).to_numpy()
@@ -137,7 +148,7 @@ def tokenise(texts: pa.Array, mapper: Callable[..., Iterable] = map) -> Terms:
     sizes[cut] -= 1
     joints[last - 1] = APART
     starts = np.r_[0, np.cumsum(sizes)].astype(sparse.get_index_dtype(maxval=len(sequence)))
-    sequence, joints = np.delete(sequence, last), np.delete(joints, last)
+    sequence, joints = _without(sequence, last), _without(joints, last)
     words = folded.dictionary.take(order)
     return Terms(sequence, joints, starts, spellings, word, words, link_counts, links)
 
@@ -184,6 +195,24 @@ def _tokenise_batch(texts: pa.Array) -> _Batch:
     link_counts = text_runs @ runs.link_counts
     sequence = in_order.indices.astype(np.int32, copy=False)
     return _Batch(runs.tokens, sequence, joints[:-1], sizes, trailing, link_counts, runs.links)
+
+
+def _in_one_piece(batches: list[_Batch]) -> tuple[np.ndarray, np.ndarray]:
+    """Their sequences and joints. It empties `batches`, so that nothing is held twice."""
+    end = sum(len(batch.sequence) for batch in batches)
+    sequence, joints = np.empty(end, np.int32), np.empty(end, np.int8)
+    while batches:
+        batch = batches.pop()
+        start = end - len(batch.sequence)
+        sequence[start:end], joints[start:end], end = batch.sequence, batch.joints, start
+    return sequence, joints
+
+
+def _without(values: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """`np.delete` of sorted places, without its copy."""
+    for gone, (start, stop) in enumerate(pairwise([*places, len(values)]), 1):
+        values[start + 1 - gone : stop - gone] = values[start + 1 : stop]
+    return values[: len(values) - len(places)]
 
 
 def _cut_ends(

@@ -11,7 +11,7 @@ from polardash.charts.wording import counted, decimal, number
 from polardash.core.grids import Column, Paging, grid, text_column, top
 from polardash.core.panel import Answer, Choice, panel
 from polardash.core.study import Study
-from polardash.errors import Unavailable
+from polardash.errors import NothingToSay, Unavailable
 from polardash.features.words.groups import Group
 from polardash.features.words.sentences import (
     ANY_WORD,
@@ -30,14 +30,15 @@ from polardash.features.words.term_counts import (
 )
 
 _PLOTTED_WORDS, _LABELLED_WORDS, _LISTED_WORDS = 700, 80, 10
+_NO_GROUPS = (
+    "A contrast needs two groups with posts. On the Words page, compare communities, or a "
+    "filter's posts with the rest."
+)
 
 
 def _compared(study: Study) -> Tally:
     if not (tally := tally_of(study)).compares:
-        raise Unavailable(
-            "A contrast needs two groups with posts. On the Words page, compare communities, or "
-            "a filter's posts with the rest."
-        )
+        raise Unavailable(_NO_GROUPS)
     return tally
 
 
@@ -49,7 +50,8 @@ def _compared(study: Study) -> Tally:
     wide=True,
 )
 def distinctive_words(study: Study) -> Answer:
-    tally = _compared(study)
+    if not (tally := tally_of(study)).compares:
+        raise NothingToSay(_NO_GROUPS)
     chosen = [(row, group, tally.distinctive(row, _LISTED_WORDS)) for row, group in tally.shown]
     listed, z = np.concatenate([places for *_, places in chosen]), tally.contrast.strength
     largest = z[:, listed].max(initial=1)
