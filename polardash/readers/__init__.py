@@ -76,8 +76,10 @@ def read_dataset(
         raise _nothing_usable(reading)
     reading.note_left_out()
     directed = _direction(reading, earlier)
+    # Only now is a core free for it.
+    hashes = reading.start_hashing()
     tables = assemble(gathered)
-    reading.note_hashes()
+    reading.note_hashes(hashes)
     facts = replace(
         earlier.facts if earlier else Facts(),
         directed=directed,

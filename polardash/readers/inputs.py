@@ -53,7 +53,7 @@ class Inputs:
     directions: set[bool | None] = field(default_factory=set)
     timezones: set[str] = field(default_factory=set)
     left_out: list[Unrecognised] = field(default_factory=list)
-    taken: dict[Path, Future[str]] = field(default_factory=dict)
+    taken: dict[Path, File] = field(default_factory=dict)
     ahead: dict[tuple[File, str], Future[Found]] = field(default_factory=dict)
     workers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(2))
     given_as: dict[str, Path] = field(default_factory=dict)
@@ -94,12 +94,15 @@ class Inputs:
                     raise
                 self.left_out.append(refusal)
 
-    def note_hashes(self) -> None:
+    def start_hashing(self) -> dict[Path, Future[str]]:
+        return {path: self.workers.submit(_sha256, file) for path, file in self.taken.items()}
+
+    def note_hashes(self, hashes: dict[Path, Future[str]]) -> None:
         """Of each file as it was given: an archive's members have the archive's."""
         for receipt in (self.gathered.receipt, *self.gathered.receipts.values()):
             for entry in receipt.files:
                 if "sha256" not in entry and entry["file"] in self.given_as:
-                    entry["sha256"] = self.taken[self.given_as[entry["file"]]].result()
+                    entry["sha256"] = hashes[self.given_as[entry["file"]]].result()
 
     def note_left_out(self) -> None:
         if count := len(self.left_out):
@@ -115,7 +118,7 @@ class Inputs:
             raise InputError(f"There is no file in {named.path}.")
         for file in files:
             if (path := file.path.resolve()) not in self.taken:
-                self.taken[path] = self.workers.submit(_sha256, file)
+                self.taken[path] = file
                 self.progress(file.name)
                 for member in unpacked(file, self.gathered.receipt.notes):
                     self.given_as[member.name] = path

@@ -1,8 +1,12 @@
 """Who is who, and which post is which."""
 
 import pandas as pd
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
 
 import polardash
+from polardash.readers.assembly.accounts import sorted_codes
 from tests.support import EXAMPLES
 
 
@@ -113,3 +117,10 @@ def test_published_bias_labels_become_ratings(write):
         ("d.example", 0, None, 1),
         ("e.example", None, None, None),
     ]
+
+
+@given(st.lists(st.text("ab\0é", max_size=3).map(lambda end: "a" * 14 + end) | st.text(max_size=9)))
+def test_names_are_numbered_in_the_order_of_their_bytes(names):
+    distinct, codes = sorted_codes(pa.array(names, pa.large_string()))
+    assert distinct.to_pylist() == sorted(set(names), key=str.encode)
+    assert distinct.take(codes).to_pylist() == names

@@ -3,13 +3,15 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.lib.stride_tricks import sliding_window_view
 
 from polardash.core.dataset import NONE
-from polardash.readers.cells import TEXT, is_damaged
+from polardash.readers.cells import TEXT, is_damaged, raw_bytes
 from polardash.readers.collection import ALIASES
 
 # More handles than this under one id show that it is a filler, and no account's.
 _MOST_HANDLES = 8
+_KEY_BYTES = 16
 
 
 def sorted_codes(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
@@ -17,10 +19,25 @@ def sorted_codes(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, np.ndarr
     encoded = values.dictionary_encode()
     if isinstance(encoded, pa.ChunkedArray):
         encoded = encoded.combine_chunks()
-    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    order = _sorting(encoded.dictionary)
     place = np.full(len(order) + 1, NONE, np.int32)
     place[order] = np.arange(len(order))
     return encoded.dictionary.take(order), place[encoded.indices.fill_null(NONE).to_numpy()]
+
+
+def _sorting(names: pa.Array) -> np.ndarray:
+    """As `pc.sort_indices`, but sooner: its first 16 bytes, as two numbers, settle most names."""
+    if not len(names):
+        return np.array([], int)
+    offsets, content = raw_bytes(names.cast(TEXT))
+    padded = np.append(content[: offsets[-1]], np.zeros(_KEY_BYTES, np.uint8))
+    starts = sliding_window_view(padded, _KEY_BYTES)[offsets[:-1]]
+    starts *= np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)[
+        np.diff(offsets).clip(max=_KEY_BYTES)
+    ]
+    first, second = starts.view(">u8").T.astype(np.uint64, order="C")
+    keys = pa.table({"first": first, "second": second, "name": names})
+    return pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]).to_numpy()
 
 
 def fold_case(values: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
