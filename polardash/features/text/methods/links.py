@@ -49,7 +49,7 @@ def resolve(links: pa.Array, domains: list[str]) -> np.ndarray:
     names = [(m and m[1]) or "" for m in map(_HOST.match, hosts.dictionary.to_pylist())]
     whole_site = [next((rows[p] for p in _parents(name) if p in rows), -1) for name in names]
     site = np.array(whole_site, np.int32)[host]
-    for number, name in enumerate(names):
+    for number, name in enumerate(names if sections else ()):
         for domain in (domain for parent in _parents(name) for domain in sections.get(parent, [])):
             if name in rows and name != domain.partition("/")[0]:
                 continue
