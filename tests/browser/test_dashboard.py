@@ -27,6 +27,9 @@ def test_every_page_of_the_demo_is_complete(tab):
     tab.open("?dataset=demo")
     assert "fictional" in tab.text(".source")
     for page in visit_every_page(tab):
+        if page.name == "labels":
+            assert tab.text(".notice") == "No posts have been labelled yet."
+            continue
         assert tab.text("h1").endswith(".")
         assert tab.page.locator(".panel").count() == len(
             {*(p.name for p in page.panels)} - {"debate_words"}

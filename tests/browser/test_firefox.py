@@ -72,7 +72,7 @@ def test_every_page_and_a_filter(firefox, address, demo):
     firefox.open(f"{address}?dataset=demo")
     for page in (page for page in PAGES.values() if page.listed):
         firefox.run(f"document.getElementById('to-{page.name}').click()")
-        assert firefox.headline().endswith(".")
+        assert firefox.headline().endswith(".") or page.name == "labels"
         assert firefox.run("document.querySelectorAll('.failed').length") == 0
     firefox.open(f"{address}words?dataset=demo")
     firefox.run("q.value = 'storm'; q.form.requestSubmit()")
