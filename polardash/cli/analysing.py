@@ -45,6 +45,8 @@ def _run_core(study: "Study") -> None:
         indexed = early.submit(study.run, [terms])
         from polardash.core_study import CORE
 
+        if study.data.is_large:  # It fills the cores by itself, and the peaks would add up.
+            indexed.result()
         study.run(CORE)
         indexed.result()
 
