@@ -12,7 +12,7 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Inches, Pt
 
-from polardash.charts.drawings import Gauge, Grid, Network, PostList, Tile, Tiles
+from polardash.charts.drawings import Gauge, Grid, Network, PostList, Rankings, Tile, Tiles
 from polardash.charts.figures import enlarged, on_a_slide, without_links
 from polardash.charts.palette import COLORS
 from polardash.charts.plots import INK, MUTED, RULE, Chart
@@ -27,7 +27,7 @@ _WIDTH, _HEIGHT, _MARGIN, _TOP = 13.333, 7.5, 0.6, 1.9
 _BOTTOM, _USUAL_NOTE, _TALLEST_NOTE = 7.0, 1.6, 2.6
 _INNER = _WIDTH - 2 * _MARGIN
 _TITLE_LAYOUT, _HEADLINE_LAYOUT = 0, 5
-_PIXELS_PER_INCH, _MOST_ROWS, _MOST_POSTS = 96, 10, 3
+_PIXELS_PER_INCH, _MOST_ROWS, _MOST_POSTS, _MOST_BARS = 96, 10, 3, 18
 _LONGEST_CELL, _LEAST_ROW, _TILE_HEIGHT = 36, 0.33, 2.4
 # A table style without fills or borders, by its id in Office.
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
@@ -104,6 +104,9 @@ def _figure(finding: Finding) -> dict[str, Any]:
     height = round(_body_height(finding) * _PIXELS_PER_INCH)
     if isinstance(drawing, Network):
         drawing = drawing.fitted(round(_INNER * _PIXELS_PER_INCH), height - 50, 16)
+    if isinstance(drawing, Rankings) and drawing.lists:
+        each = max(_MOST_BARS // len(drawing.lists), 3)
+        drawing = Rankings([(title, rows[:each]) for title, rows in drawing.lists])
     if isinstance(drawing, Chart):
         figure = on_a_slide(drawing, 1.4)
     else:
@@ -222,7 +225,7 @@ def _write(
 ) -> None:
     frame = shape.text_frame
     if hasattr(shape, "width"):  # A table's cell has no size of its own.
-        text, size = fitted(text, size, shape.width.inches, shape.height.inches)
+        text, size = fitted(text, size, shape.width.inches, shape.height.inches, serif)
     frame.text, frame.word_wrap, frame.vertical_anchor = _clean(text), True, anchor
     for paragraph in frame.paragraphs:
         paragraph.alignment, paragraph.space_after = (
