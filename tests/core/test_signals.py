@@ -1,5 +1,7 @@
 """The user's own columns and times of day as filters, exports and things to split by."""
 
+from itertools import permutations
+
 import pandas as pd
 import pytest
 
@@ -95,3 +97,15 @@ def test_each_bar_opens_the_posts_that_it_counts(town, by):
         len(study.view(Selection.parse(link.partition("?")[2])).scope.posts) for link in links
     ]
     assert sorted(filter(None, opened)) == sorted(answer.table.posts)
+
+
+def test_without_sides_the_split_is_by_community_and_equal_shares_do_not_differ():
+    replies = [
+        {"author": f"{club}{one}", "target_author": f"{club}{other}", "kind": "reply", "text": club}
+        for club in ("chess", "choir")
+        for one, other in permutations(range(6), 2)
+    ]
+    clubs = polardash.load(pd.DataFrame(replies).assign(mood=["glad", "sad", "calm"] * 20))
+    answer = polardash.catalog.PANELS["split_by"].answer(clubs._study)
+    assert answer.basis == "60 posts · mood by community"
+    assert answer.finding == "The shares are about the same in each group large enough to compare."

@@ -37,7 +37,8 @@ def split_by(study: Study) -> Answer:
     shown = signals[show.of(study)]
     others = {name: one for name, one in signals.items() if one is not shown}
     times = {TIME: "Time"} if study.data.time_span else {}
-    by = _choice("by", "Split by", others, _first_filled(study, others, ("camp", "side")), times)
+    grouping = _first_filled(study, others, ("camp", "side", "community"))
+    by = _choice("by", "Split by", others, grouping, times)
     splitting = others.get(by.of(study))
 
     are_posts = not (shown.level == "account" and splitting and splitting.level == "account")
@@ -142,8 +143,10 @@ def _shares(rows: Rows, values: Binned, groups: Binned) -> _Result:
         ends = _extremes(groups, compared, shares[:, column])
         (most, high), (least, low) = ends
         finding = (
-            f"“{values.bins[column].label}” differs most: {percent(high)} of {rows.noun}s for "
-            f"{most}, against {percent(low)} for {least}."
+            f"Of those shown, “{values.bins[column].label}” differs most: {percent(high)} of "
+            f"{rows.noun}s for {most}, against {percent(low)} for {least}."
+            if percent(high) != percent(low)
+            else "The shares are about the same in each group large enough to compare."
         )
     scale = axis(f"Share of {rows.noun}s", tickformat=".0%", range=[0, 1])
     table = pd.DataFrame(cells, columns=["group", "value", f"{rows.noun}s", "share"])
